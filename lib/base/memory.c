@@ -1,0 +1,154 @@
+#include "base/memory.h"
+
+#include <pthread.h>
+#include <stdatomic.h>
+#include <stdint.h>
+#include <stdlib.h>
+#include <sys/mman.h>
+
+enum { LINE = 64, HUGE_PAGE = 2 << 20 };
+
+/* AddressSanitizer sees the ends of heap blocks only. */
+#ifdef FX_HEAP_ONLY
+#define LARGE SIZE_MAX
+#else
+#define LARGE ((size_t)256 << 10)
+#endif
+
+/* This stands in the cache line before each block. */
+struct header {
+	atomic_int holders;
+	atomic_bool given_away;
+	size_t bytes;
+	void *mapping; /* NULL on the heap */
+	size_t mapped;
+	struct header *next_idle;
+};
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static struct header *idle;
+
+static struct header *
+header_of(const void *block)
+{
+	return (struct header *)((char *)block - LINE);
+}
+
+static struct header *
+take_idle(size_t bytes)
+{
+	pthread_mutex_lock(&lock);
+	struct header **link = &idle;
+	while (*link && (*link)->bytes != bytes)
+		link = &(*link)->next_idle;
+	struct header *found = *link;
+	if (found)
+		*link = found->next_idle;
+	pthread_mutex_unlock(&lock);
+	return found;
+}
+
+static struct header *
+map(size_t bytes)
+{
+	/* Planes are walked side by side: staggered starts keep them in different cache sets. */
+	static atomic_uint serial;
+	size_t stagger = (size_t)(atomic_fetch_add(&serial, 1) % 16) * 67 * LINE;
+	size_t used = stagger + LINE + bytes;
+	bool huge = used >= HUGE_PAGE * 3 / 4;
+	size_t mapped = used + (huge ? 2 * HUGE_PAGE : 0);
+	char *mapping =
+	    mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	char *start = mapping;
+
+	if (mapping == MAP_FAILED)
+		return NULL;
+	if (huge) {
+		start += -(uintptr_t)mapping % HUGE_PAGE;
+		/* A last page that would be mostly empty stays small. */
+		madvise(start, (used + HUGE_PAGE * 3 / 4) / HUGE_PAGE * HUGE_PAGE, MADV_HUGEPAGE);
+	}
+	struct header *header = (struct header *)(start + stagger);
+	*header = (struct header){ .bytes = bytes, .mapping = mapping, .mapped = mapped };
+	return header;
+}
+
+void *
+fx_alloc(size_t bytes)
+{
+	struct header *header = NULL;
+	void *heap;
+
+	if (bytes > SIZE_MAX / 2)
+		return NULL;
+	if (bytes >= LARGE) {
+		header = take_idle(bytes);
+		if (!header)
+			header = map(bytes);
+	} else if (posix_memalign(&heap, LINE, LINE + bytes) == 0) {
+		header = heap;
+		*header = (struct header){ .bytes = bytes };
+	}
+	if (!header)
+		return NULL;
+	atomic_store(&header->holders, 1);
+	return (char *)header + LINE;
+}
+
+void *
+fx_hold(void *block)
+{
+	if (block)
+		atomic_fetch_add(&header_of(block)->holders, 1);
+	return block;
+}
+
+void
+fx_release(void *block)
+{
+	if (!block)
+		return;
+	struct header *header = header_of(block);
+	if (atomic_fetch_sub(&header->holders, 1) > 1)
+		return;
+	if (!header->mapping) {
+		free(header);
+	} else if (header->given_away) {
+		munmap(header->mapping, header->mapped);
+	} else {
+		pthread_mutex_lock(&lock);
+		header->next_idle = idle;
+		idle = header;
+		pthread_mutex_unlock(&lock);
+	}
+}
+
+bool
+fx_shared(const void *block)
+{
+	return atomic_load(&header_of(block)->holders) > 1 || header_of(block)->given_away;
+}
+
+bool
+fx_give_away(void *block)
+{
+	struct header *header = header_of(block);
+
+	if (!header->mapping)
+		return false;
+	header->given_away = true;
+	return true;
+}
+
+void
+fx_memory_trim(void)
+{
+	pthread_mutex_lock(&lock);
+	while (idle) {
+		struct header *header = idle;
+
+		idle = header->next_idle;
+		munmap(header->mapping, header->mapped);
+	}
+	pthread_mutex_unlock(&lock);
+}

@@ -1,0 +1,110 @@
+/* Three floats by value: a point, a direction or a colour. They vectorise inside FX_EACH. */
+#ifndef FX_CPU_VEC_H
+#define FX_CPU_VEC_H
+
+#include "cpu/vmath.h"
+
+typedef struct {
+	float x, y, z;
+} fx_vec;
+
+FX_INLINE fx_vec
+fx_v(float x, float y, float z)
+{
+	return (fx_vec){ x, y, z };
+}
+
+FX_INLINE fx_vec
+fx_add(fx_vec a, fx_vec b)
+{
+	return fx_v(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+FX_INLINE fx_vec
+fx_sub(fx_vec a, fx_vec b)
+{
+	return fx_v(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+FX_INLINE fx_vec
+fx_mul(fx_vec a, fx_vec b)
+{
+	return fx_v(a.x * b.x, a.y * b.y, a.z * b.z);
+}
+
+FX_INLINE fx_vec
+fx_scale(fx_vec a, float s)
+{
+	return fx_v(a.x * s, a.y * s, a.z * s);
+}
+
+/* a + b s */
+FX_INLINE fx_vec
+fx_along(fx_vec a, fx_vec b, float s)
+{
+	return fx_add(a, fx_scale(b, s));
+}
+
+FX_INLINE fx_vec
+fx_blend(fx_vec a, fx_vec b, float t)
+{
+	return fx_along(a, fx_sub(b, a), t);
+}
+
+/* `condition ? a : b`, in the form that vectorises. */
+FX_INLINE fx_vec
+fx_pick(bool condition, fx_vec a, fx_vec b)
+{
+	return fx_v(condition ? a.x : b.x, condition ? a.y : b.y, condition ? a.z : b.z);
+}
+
+FX_INLINE float
+fx_dot(fx_vec a, fx_vec b)
+{
+	return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+FX_INLINE fx_vec
+fx_cross(fx_vec a, fx_vec b)
+{
+	return fx_v(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
+FX_INLINE float
+fx_length(fx_vec a)
+{
+	return fx_sqrt(fx_dot(a, a));
+}
+
+/* The zero vector stays zero. */
+FX_INLINE fx_vec
+fx_unit(fx_vec a)
+{
+	return fx_scale(a, 1 / fx_max(fx_length(a), 1e-20f));
+}
+
+FX_INLINE float
+fx_largest(fx_vec a)
+{
+	return fx_max(fx_max(a.x, a.y), a.z);
+}
+
+FX_INLINE bool
+fx_all_finite(fx_vec a)
+{
+	return fx_imax(fx_imax(fx_bits(a.x) & 0x7fffffff, fx_bits(a.y) & 0x7fffffff),
+	           fx_bits(a.z) & 0x7fffffff) < 0x7f800000;
+}
+
+/* A 3 x 3 matrix by rows. */
+struct fx_matrix {
+	fx_vec x, y, z;
+};
+
+FX_INLINE fx_vec
+fx_transform(struct fx_matrix m, fx_vec a)
+{
+	return fx_v(fx_dot(m.x, a), fx_dot(m.y, a), fx_dot(m.z, a));
+}
+
+#endif

@@ -1,0 +1,255 @@
+/*
+ * Maths for pixel loops. It is all plain IEEE arithmetic without branches or calls, so it
+ * vectorises and gives the same bits on every instruction set.
+ */
+#ifndef FX_CPU_VMATH_H
+#define FX_CPU_VMATH_H
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#define FX_INLINE static inline __attribute__((always_inline))
+
+#ifdef __clang__
+#define FX_INDEPENDENT _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define FX_INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
+/*
+ * A loop in which no round reads what another writes, and which must vectorise:
+ * tests/cli/vectorised.bats fails if the compiler leaves one scalar.
+ */
+#define FX_EACH(x, from, to) FX_INDEPENDENT for (int x = (from), x##_end = (to); x < x##_end; x++)
+
+/* Before a short loop of fixed length inside an FX_EACH. */
+#define FX_UNROLL _Pragma("GCC unroll 32")
+
+#define FX_PI 3.14159265358979f
+
+FX_INLINE int32_t
+fx_bits(float x)
+{
+	int32_t bits;
+
+	memcpy(&bits, &x, sizeof bits);
+	return bits;
+}
+
+FX_INLINE float
+fx_from_bits(int32_t bits)
+{
+	float x;
+
+	memcpy(&x, &bits, sizeof x);
+	return x;
+}
+
+/* Both give b if either is NaN. */
+FX_INLINE float
+fx_min(float a, float b)
+{
+	return a < b ? a : b;
+}
+
+FX_INLINE float
+fx_max(float a, float b)
+{
+	return a > b ? a : b;
+}
+
+/* NaN becomes `low`. */
+FX_INLINE float
+fx_clamp(float x, float low, float high)
+{
+	return fx_min(fx_max(x, low), high);
+}
+
+FX_INLINE float
+fx_sat(float x)
+{
+	return fx_clamp(x, 0, 1);
+}
+
+FX_INLINE int
+fx_imin(int a, int b)
+{
+	return a < b ? a : b;
+}
+
+FX_INLINE int
+fx_imax(int a, int b)
+{
+	return a > b ? a : b;
+}
+
+FX_INLINE int
+fx_iclamp(int x, int low, int high)
+{
+	return fx_imin(fx_imax(x, low), high);
+}
+
+FX_INLINE float
+fx_abs(float x)
+{
+	return __builtin_fabsf(x);
+}
+
+FX_INLINE float
+fx_sqrt(float x)
+{
+	return __builtin_sqrtf(x);
+}
+
+/* For |x| under 2^31: clamp anything that may be larger, or NaN, first. */
+FX_INLINE int
+fx_floor(float x)
+{
+	int whole = (int)x;
+
+	return whole - ((float)whole > x);
+}
+
+FX_INLINE bool
+fx_finite(float x)
+{
+	return (fx_bits(x) & 0x7fffffff) < 0x7f800000;
+}
+
+/* What a pixel may give its neighbours: a NaN or an infinity counts as 0. */
+FX_INLINE float
+fx_tame(float x)
+{
+	return fx_finite(x) ? x : 0;
+}
+
+FX_INLINE float
+fx_mix(float a, float b, float t)
+{
+	return a + (b - a) * t;
+}
+
+FX_INLINE float
+fx_smooth(float a, float b, float x)
+{
+	float t = fx_sat((x - a) / (b - a));
+
+	return t * t * (3 - 2 * t);
+}
+
+/* 2^x = scale (1 + rest), with scale a power of two that is 0 below 2^-126. */
+struct fx_power {
+	float scale, rest;
+};
+
+FX_INLINE struct fx_power
+fx_exp2_parts(float x)
+{
+	/* Clamping |x| as an integer keeps gcc from branching. */
+	int32_t bits = fx_bits(x);
+	x = fx_from_bits(fx_imin(bits & 0x7fffffff, fx_bits(127)) | (bits & INT32_MIN));
+
+	/* Adding 1.5 * 2^23 rounds to a whole number, and leaves it in the low bits. */
+	float shifted = x + (12582912.0f + 127), f = x - (shifted - (12582912.0f + 127));
+	float rest = f *
+	    (0.6931471825f +
+	        f *
+	            (0.2402234972f +
+	                f * (0.0555033237f + f * (0.0096663684f + f * 0.0013400432f))));
+
+	return (struct fx_power){ fx_from_bits((int32_t)((uint32_t)fx_bits(shifted) << 23)), rest };
+}
+
+/* Within 3e-7, relative. The result is always finite. */
+FX_INLINE float
+fx_exp2(float x)
+{
+	struct fx_power p = fx_exp2_parts(x);
+
+	return p.scale * (1 + p.rest);
+}
+
+FX_INLINE float
+fx_exp(float x)
+{
+	return fx_exp2(x * 1.442695041f);
+}
+
+/* exp(x) - 1, which keeps its precision near 0. */
+FX_INLINE float
+fx_expm1(float x)
+{
+	struct fx_power p = fx_exp2_parts(x * 1.442695041f);
+
+	return p.scale * p.rest + (p.scale - 1);
+}
+
+/* For x > 0; 0 gives -127. */
+FX_INLINE float
+fx_log2(float x)
+{
+	/* x = 2^e m with m within a factor of sqrt 2 of 1, and log m = 2 atanh((m - 1)/(m + 1)). */
+	int32_t bits = fx_bits(x) & 0x7fffffff, e = (bits - 0x3f3504f3) >> 23;
+	float m = fx_from_bits(bits - e * 0x800000), s = (m - 1) / (m + 1), q = s * s;
+
+	return (float)e + s * (2.8853904f + q * (0.9615884f + q * 0.5957596f));
+}
+
+FX_INLINE float
+fx_log(float x)
+{
+	return fx_log2(x) * 0.6931471806f;
+}
+
+/* x^y for x >= 0 and y > 0; anything else for x gives 0. */
+FX_INLINE float
+fx_pow(float x, float y)
+{
+	float power = fx_exp2(y * fx_log2(x));
+
+	return x > 0 ? power : 0;
+}
+
+/* Within 1e-6 for small x, and good for |x| up to about 1e5. */
+FX_INLINE float
+fx_sin(float x)
+{
+	float turns = x * (0.5f / FX_PI);
+	float t = turns - ((turns + 12582912.0f) - 12582912.0f);
+	float folded = 0.25f - fx_abs(fx_abs(t) - 0.25f);
+	float a = __builtin_copysignf(folded, t) * (2 * FX_PI), q = a * a;
+
+	return a *
+	    (1 +
+	        q *
+	            (-0.16666657f +
+	                q * (8.3330173e-3f + q * (-1.9806615e-4f + q * 2.6000548e-6f))));
+}
+
+FX_INLINE float
+fx_cos(float x)
+{
+	return fx_sin(x + FX_PI / 2);
+}
+
+/* Well-mixed bits from three integers, such as a pixel and a frame's number. */
+FX_INLINE uint32_t
+fx_hash(int a, int b, int c)
+{
+	uint32_t h =
+	    (uint32_t)a * 0x9e3779b1u + (uint32_t)b * 0x85ebca77u + (uint32_t)c * 0xc2b2ae3du;
+
+	h = (h ^ h >> 16) * 0x7feb352du;
+	h = (h ^ h >> 15) * 0x846ca68bu;
+	return h ^ h >> 16;
+}
+
+/* The same as a number from 0 to just under 1. */
+FX_INLINE float
+fx_random(int a, int b, int c)
+{
+	return (float)(int32_t)(fx_hash(a, b, c) >> 8) * 0x1p-24f;
+}
+
+#endif

@@ -1,0 +1,76 @@
+/* What a frame's R, G and B mean: their state, their primaries, and the sRGB curve. */
+#ifndef FX_FRAME_COLOR_H
+#define FX_FRAME_COLOR_H
+
+#include "cpu/vec.h"
+
+enum fx_state {
+	FX_LINEAR, /* light, premultiplied by alpha */
+	FX_SRGB,   /* display-encoded Rec. 709, straight alpha */
+	FX_DATA,   /* numbers that are no colour */
+};
+
+extern const char *const fx_state_names[];
+
+/* CIE x and y of red, green, blue and white, in the order of EXR's `chromaticities`. */
+struct fx_primaries {
+	float xy[8];
+};
+
+/* A set of primaries with a name for -e and the Color Interop Forum's ID for its linear form. */
+struct fx_space {
+	const char *name, *interop_id;
+	struct fx_primaries primaries;
+};
+
+/* Rec. 709 comes first, and a row of zeros last. */
+extern const struct fx_space fx_spaces[];
+
+/* The named space with these primaries, or NULL. */
+const struct fx_space *fx_space_of(const struct fx_primaries *primaries);
+
+bool fx_is_rec709(const struct fx_primaries *primaries);
+
+/* Whether the primaries span a colour space at all. */
+bool fx_primaries_valid(const struct fx_primaries *primaries);
+
+/* Linear RGB from one set of primaries to another; white stays white (Bradford). */
+struct fx_matrix fx_primaries_matrix(
+    const struct fx_primaries *from, const struct fx_primaries *to);
+
+/* The luminance of each primary, which sum to 1. */
+fx_vec fx_primaries_luminance(const struct fx_primaries *primaries);
+
+/* IEC 61966-2-1, on a value clamped to 0..1. NaN gives 0. */
+FX_INLINE float
+fx_srgb_encode(float linear)
+{
+	float c = fx_sat(linear);
+	float curved = 1 + 1.055f * (fx_exp2(fx_log2(c) * (1 / 2.4f)) - 1);
+
+	return c <= 0.0031308f ? 12.92f * c : curved;
+}
+
+FX_INLINE float
+fx_srgb_decode(float encoded)
+{
+	float curved = fx_exp2(2.4f * fx_log2(1 + (encoded - 1) * (1 / 1.055f)));
+
+	return encoded <= 0.04045f ? encoded * (1 / 12.92f) : curved;
+}
+
+/* Rec. 709 luma. */
+FX_INLINE float
+fx_luma(fx_vec c)
+{
+	return 0.2126f * c.x + 0.7152f * c.y + 0.0722f * c.z;
+}
+
+/* What to divide premultiplied colour by before a curve: alpha, or 1 where there is none. */
+FX_INLINE float
+fx_coverage(float alpha)
+{
+	return (alpha > 1e-30f) & (alpha < 1e30f) ? alpha : 1;
+}
+
+#endif

@@ -1,0 +1,124 @@
+/* A frame: named planes of one size, and what is known about them. x runs right, y down. */
+#ifndef FX_FRAME_FRAME_H
+#define FX_FRAME_FRAME_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "base/error.h"
+#include "frame/camera.h"
+#include "frame/channel.h"
+#include "frame/color.h"
+
+enum { FX_MAX_SIDE = 32768, FX_MAX_PLANES = 1024 };
+
+/* Numbered as in EXR. */
+enum fx_type { FX_UINT, FX_HALF, FX_FLOAT };
+
+/* Rows follow each other without gaps. The blocks are counted (base/memory.h) and may be shared. */
+struct fx_plane {
+	char *name;
+	enum fx_type type;
+	void *pixels; /* NULL if it was left unread because nothing needs it */
+	float *wide;  /* the same pixels as floats, once a pass has read a plane of another type */
+};
+
+struct fx_box {
+	int x, y, width, height;
+};
+
+enum fx_remark_kind {
+	FX_NOTE,
+	FX_NOTE_ONCE, /* said for the first frame only */
+	FX_TRACED,    /* a line of --trace */
+};
+
+/* Something to tell the user, which is printed when the frame's turn comes. */
+struct fx_remark {
+	struct fx_remark *next;
+	enum fx_remark_kind kind;
+	const char *topic; /* remarks with one topic are the same remark */
+	char text[];
+};
+
+struct fx_frame {
+	int width, height;
+	int origin_x, origin_y; /* where the planes begin, in the file's coordinates */
+	struct fx_box display;  /* the display window, within the planes */
+	float aspect;           /* a pixel's width over its height */
+
+	int number;
+	bool handle;  /* read only to warm up history; it reaches no file */
+	bool decoded; /* it has been through a door */
+	enum fx_state state;
+	struct fx_primaries primaries;
+	float jitter[2]; /* pixel (x, y) holds the scene at (x + 0.5, y + 0.5) + jitter */
+	struct fx_camera camera, previous_camera;
+	bool z_up; /* the world's up is z, not y */
+
+	struct fx_plane *planes;
+	int plane_count;
+
+	unsigned char *attributes; /* the rest of the file's header; see frame/attribute.h */
+	size_t attribute_bytes;
+	char *source; /* where it came from, for messages */
+	struct fx_remark *remarks;
+};
+
+/* A frame without planes: number 1, linear, Rec. 709. Like all that allocates, NULL on failure. */
+struct fx_frame *fx_frame_new(int width, int height);
+
+/* A frame without planes or remarks that is like `model` in all else. */
+struct fx_frame *fx_frame_like(const struct fx_frame *model);
+
+/* The same with the planes, shared. */
+struct fx_frame *fx_frame_copy(const struct fx_frame *frame);
+
+void fx_frame_free(struct fx_frame *frame);
+
+/* Gives a frame without planes a new size, all of it displayed. */
+void fx_frame_resize(struct fx_frame *frame, int width, int height);
+
+/* Refuses a size past the limits. `pixel_bytes` is the size of all channels of one pixel. */
+int fx_check_size(long width, long height, size_t pixel_bytes, struct fx_error *error);
+
+size_t fx_type_size(enum fx_type type);
+size_t fx_frame_area(const struct fx_frame *frame);
+
+/* The plane of that name, read or not, or NULL. It moves when planes are added or removed. */
+struct fx_plane *fx_frame_plane(const struct fx_frame *frame, const char *name);
+
+/* A plane's pixels as floats, or NULL if it is missing, unread or not yet widened. */
+float *fx_frame_floats(const struct fx_frame *frame, const char *name);
+
+/* The same by channel. */
+float *fx_frame_channel(const struct fx_frame *frame, enum fx_channel channel);
+
+/* The channels whose pixels are there. */
+fx_set fx_frame_channels(const struct fx_frame *frame);
+
+/* Adds or replaces a plane and takes over the block, which may be NULL. It is released on failure.
+ */
+int fx_frame_put(struct fx_frame *frame, const char *name, enum fx_type type, void *pixels);
+
+/* Adds or replaces a float plane, and returns its pixels to be filled. */
+float *fx_frame_add(struct fx_frame *frame, const char *name);
+
+void fx_frame_remove(struct fx_frame *frame, const char *name);
+
+/* Removes the planes that are not in the set. */
+void fx_frame_keep(struct fx_frame *frame, fx_set keep);
+
+/* Makes fx_frame_floats work for the planes in the set. */
+int fx_frame_widen(struct fx_frame *frame, fx_set which);
+
+/* Appends "A, B, C" to a text, with a count in place of what would not fit. */
+void fx_frame_list(const struct fx_frame *frame, char *text, size_t size);
+
+void fx_remark(struct fx_frame *frame, enum fx_remark_kind kind, const char *format, ...)
+    FX_PRINTF(3, 4);
+
+/* Hands one frame's remarks on to another. */
+void fx_frame_pass_remarks(struct fx_frame *from, struct fx_frame *to);
+
+#endif

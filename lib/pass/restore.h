@@ -1,0 +1,19 @@
+/* HDR colour out of, or into, a low-precision target that holds sqrt(c / scale). */
+#ifndef FX_PASS_RESTORE_H
+#define FX_PASS_RESTORE_H
+
+#include "pass/pass.h"
+
+struct fx_restore_params {
+	float scale;  /* the brightest colour that the target holds */
+	bool inverse; /* pack instead */
+};
+
+#define FX_RESTORE_DEFAULTS \
+	{ \
+		.scale = 16 \
+	}
+
+FX_DECLARE_PASS(fx_restore);
+
+#endif
