@@ -1,0 +1,37 @@
+#include "pass/tone.h"
+#include "common/command.h"
+
+#define AT(field) offsetof(struct fx_tone_params, field)
+
+static const struct fx_tone_params defaults = FX_TONE_DEFAULTS;
+
+static const char *const curves[FX_CURVES + 1] = {
+	[FX_CURVE_TOE] = "toe",
+	[FX_CURVE_FILMIC] = "filmic",
+	[FX_CURVE_EXPAND] = "expand",
+	[FX_CURVE_REINHARD] = "reinhard",
+	[FX_CURVE_HABLE] = "hable",
+	[FX_CURVE_ACES] = "aces",
+	[FX_CURVE_AGX] = "agx",
+	[FX_CURVE_NEUTRAL] = "neutral",
+};
+
+static const struct fx_option options[] = {
+	FX_NUMBER("exposure", AT(exposure), -64, 64, "brighten by so many stops before the curve",
+	    .value = "STOPS"),
+	FX_CHOICE("curve", AT(curve), curves, "the tone curve"),
+	FX_NUMBER("range", AT(range), 0, 1e6, "the luma from which the toe leaves colour alone"),
+	FX_TRIPLE("gamma", AT(gamma), 0.01, 100,
+	    "the toe's power, for all channels or for each; above 1 darkens"),
+	{ 0 },
+};
+
+const struct fx_command fx_tone_command = {
+	.name = "tone",
+	.summary = "apply exposure and a tone curve",
+	.example = "fx-tone shot.####.exr --exposure 0.5 --curve agx -o out.####.png",
+	.options = options,
+	.defaults = &defaults,
+	.params_size = sizeof defaults,
+	.pass = FX_PASS(fx_tone),
+};

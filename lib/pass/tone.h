@@ -1,0 +1,33 @@
+/* Exposure and a tone curve. Linear light in and out. */
+#ifndef FX_PASS_TONE_H
+#define FX_PASS_TONE_H
+
+#include "pass/pass.h"
+
+enum fx_curve {
+	FX_CURVE_TOE,
+	FX_CURVE_FILMIC,
+	FX_CURVE_EXPAND,
+	FX_CURVE_REINHARD,
+	FX_CURVE_HABLE,
+	FX_CURVE_ACES,
+	FX_CURVE_AGX,
+	FX_CURVE_NEUTRAL,
+	FX_CURVES
+};
+
+struct fx_tone_params {
+	float exposure; /* in stops, before the curve */
+	enum fx_curve curve;
+	float range;  /* the luma from which the toe leaves colour alone */
+	fx_vec gamma; /* the toe's power for each channel; above 1 darkens */
+};
+
+#define FX_TONE_DEFAULTS \
+	{ \
+		.curve = FX_CURVE_TOE, .range = 0.09f, .gamma = { 1.085f, 1.085f, 1.085f } \
+	}
+
+FX_DECLARE_PASS(fx_tone);
+
+#endif
