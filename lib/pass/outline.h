@@ -1,0 +1,28 @@
+/* Lines where depth breaks or normals turn. Linear light in and out. */
+#ifndef FX_PASS_OUTLINE_H
+#define FX_PASS_OUTLINE_H
+
+#include "pass/ids.h"
+#include "pass/pass.h"
+
+enum fx_metric { FX_METRIC_PLANE, FX_METRIC_STEP, FX_METRIC_ABSOLUTE, FX_METRICS };
+
+struct fx_outline_params {
+	enum fx_metric metric;
+	float low, high; /* the metric at which a line begins, and at which it is solid */
+	fx_vec color;
+	int width;    /* the distance to the neighbours, in pixels */
+	float crease; /* the turn of the normals that draws a line, in degrees; 0 for none */
+	struct fx_ids only;
+	bool keep_depth; /* lines do not take the nearest neighbour's depth and motion */
+};
+
+#define FX_OUTLINE_DEFAULTS \
+	{ \
+		.metric = FX_METRIC_PLANE, .low = 0.02f, .high = 0.06f, \
+		.color = { 0.02f, 0.03f, 0.06f }, .width = 1 \
+	}
+
+FX_DECLARE_PASS(fx_outline);
+
+#endif
