@@ -1,0 +1,96 @@
+/* Trees, bushes and clouds: heaps of balls. */
+#include "scene/town.h"
+
+/* A repeatable point in the cube from -1 to 1. */
+static fx_vec
+scatter(int seed, int i)
+{
+	return fx_v(2 * fx_random(seed, i, 1) - 1, 2 * fx_random(seed, i, 2) - 1,
+	    2 * fx_random(seed, i, 3) - 1);
+}
+
+/* A ball with smaller ones all over it, paler towards the top. */
+static void
+put_foliage(struct fx_world *world, struct fx_material made, fx_vec centre, float radius, int count,
+    int seed)
+{
+	fx_put_ball(world, made, centre, 0.78f * radius);
+	for (int i = 0; i < count; i++) {
+		float y = 1 - 1.7f * ((float)i + 0.5f) / (float)count, r = fx_sqrt(1 - y * y);
+		float angle = 2.4f * (float)(i + seed);
+		fx_vec out = fx_v(r * fx_cos(angle), y, r * fx_sin(angle));
+		struct fx_material tuft = made;
+
+		tuft.albedo =
+		    fx_scale(made.albedo, 0.9f + 0.25f * y + 0.3f * fx_random(seed, i, 4));
+		fx_put_ball(world, tuft,
+		    fx_along(centre, fx_along(out, scatter(seed, i), 0.13f), 0.74f * radius),
+		    radius * (0.2f + 0.13f * fx_random(seed, i, 5)));
+	}
+}
+
+void
+fx_put_tree(struct fx_world *world, fx_vec foot, float height, fx_vec leaves, int seed)
+{
+	struct fx_material made = { .id = FX_IS_TREE, .albedo = leaves };
+	fx_vec fork = fx_add(foot, fx_v(0, 0.36f * height, 0));
+	fx_vec top = fx_add(foot, fx_v(0, 0.76f * height, 0));
+
+	fx_put_cone(world, fx_timber, foot, top, 0.032f * height, 0.012f * height);
+	put_foliage(world, made, top, 0.25f * height, 30, seed);
+	for (int i = 0; i < 3; i++) {
+		float angle = 2.1f * (float)i + (float)seed;
+		fx_vec end =
+		    fx_along(fork, fx_v(fx_cos(angle), 1.1f, fx_sin(angle)), 0.2f * height);
+
+		fx_put_cone(world, fx_timber, fork, end, 0.016f * height, 0.008f * height);
+		put_foliage(world, made, end, 0.17f * height, 18, 4 * seed + i);
+	}
+}
+
+void
+fx_put_fir(struct fx_world *world, fx_vec foot, float height)
+{
+	fx_put_rod(
+	    world, fx_timber, foot, fx_add(foot, fx_v(0, 0.3f * height, 0)), 0.025f * height);
+	for (int tier = 0; tier < 5; tier++) {
+		float share = (float)tier / 5, y = height * (0.14f + 0.72f * share);
+
+		fx_put_cone(world, fx_plain(FX_IS_TREE, 0.05f, 0.17f + 0.06f * share, 0.05f),
+		    fx_add(foot, fx_v(0, y, 0)), fx_add(foot, fx_v(0, y + 0.28f * height, 0)),
+		    0.24f * height * (1 - 0.8f * share), 0);
+	}
+}
+
+void
+fx_put_bush(struct fx_world *world, fx_vec foot, float radius, int seed)
+{
+	put_foliage(world,
+	    fx_plain(FX_IS_BUSH, 0.10f + 0.12f * fx_random(seed, 0, 6), 0.27f, 0.04f),
+	    fx_add(foot, fx_v(0, 0.55f * radius, 0)), radius, 20, seed);
+}
+
+/* Light wanders through a cloud, so it glows all over: peach below, cream above. */
+static void
+paint_cloud(struct fx_surface *s)
+{
+	s->is.glow = fx_blend(fx_v(1.0f, 0.45f, 0.25f), fx_v(1.3f, 0.95f, 0.55f),
+	    fx_smooth(-0.9f, 0.3f, s->normal.y));
+}
+
+void
+fx_put_cloud(struct fx_world *world, fx_vec centre, float length, int seed)
+{
+	struct fx_material mist = { .id = FX_IS_CLOUD, { 0.3f, 0.3f, 0.3f }, paint_cloud };
+
+	fx_put_egg(world, mist, centre, fx_scale(fx_v(0.56f, 0.055f, 0.15f), length));
+	for (int i = 0; i < 7; i++) {
+		float along = (float)(i - 3) / 3.6f;
+		float radius =
+		    length * (0.1f + 0.07f * fx_random(seed, i, 0)) * (1.1f - along * along);
+
+		fx_put_egg(world, mist,
+		    fx_add(centre, fx_v(0.45f * length * along, 0.5f * radius, 0)),
+		    fx_v(1.2f * radius, 0.85f * radius, radius));
+	}
+}
