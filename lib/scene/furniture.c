@@ -26,16 +26,16 @@ fx_put_street_lamp(struct fx_world *world, fx_vec foot, float height)
 	fx_put_ball(world, fx_iron, raised(foot, 0.92f), 0.075f);
 	fx_put_rod(world, fx_iron, foot, top, 0.035f);
 	fx_put_cone(world, fx_iron, raised(top, -0.18f), raised(top, -0.38f), 0.12f, 0.035f);
-	fx_put_cone(world, bulb(14, 7, 1.8f), raised(top, 0.2f), raised(top, -0.18f), 0.19f, 0.11f);
+	fx_put_cone(world, bulb(12, 5, 0.9f), raised(top, 0.2f), raised(top, -0.18f), 0.19f, 0.11f);
 	fx_put_cone(world, fx_iron, raised(top, 0.2f), raised(top, 0.42f), 0.28f, 0.02f);
 	fx_put_ball(world, fx_iron, raised(top, 0.45f), 0.04f);
-	fx_put_lamp(world, top, fx_v(9, 4.4f, 1.2f), 7);
+	fx_put_lamp(world, top, fx_v(13, 6, 1.3f), 7);
 }
 
 void
 fx_put_railing(struct fx_world *world, fx_vec from, fx_vec to, float height)
 {
-	const int bars = 9; /* to a bay */
+	const int bars = 6; /* to a bay */
 	int bays = (int)(fx_length(fx_sub(to, from)) / 1.5f + 0.5f), count = bays * bars;
 
 	for (int i = 0; i <= count; i++) {
@@ -106,7 +106,7 @@ fx_put_wire(struct fx_world *world, fx_vec from, fx_vec to, float sag, enum fx_h
 		if (hung == FX_FLAGS)
 			put_flag(world, a, b, i);
 		if (hung == FX_BULBS && i < count)
-			fx_put_ball(world, bulb(9, 4.6f, 1.2f), raised(b, -0.07f), 0.06f);
+			fx_put_ball(world, bulb(7, 3.2f, 0.6f), raised(b, -0.1f), 0.085f);
 		a = b;
 	}
 }
@@ -145,7 +145,7 @@ fx_put_van(struct fx_world *world)
 	struct fx_material red = fx_plain(FX_IS_VAN, 0.72f, 0.06f, 0.03f);
 	struct fx_material cream = fx_plain(FX_IS_VAN, 0.85f, 0.8f, 0.68f), cabin = cream;
 	struct fx_material tyre = fx_plain(FX_IS_VAN, 0.02f, 0.02f, 0.02f);
-	struct fx_material headlamp = bulb(16, 12, 6), tail_lamp = bulb(6, 0.25f, 0.1f);
+	struct fx_material headlamp = bulb(12, 8, 3), tail_lamp = bulb(6, 0.25f, 0.1f);
 
 	cabin.paint = paint_cabin;
 	headlamp.id = tail_lamp.id = FX_IS_VAN;

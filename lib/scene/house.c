@@ -35,13 +35,14 @@ paint_window(struct fx_surface *s)
 	fx_vec p = fx_mul(s->unit, s->size);
 	float x = fx_abs(p.x), height = 0.5f + 0.5f * s->unit.y;
 	bool frame = x > s->size.x - 0.09f || fx_abs(p.y) > s->size.y - 0.09f;
-	bool bar = x < 0.025f || fx_abs(p.y - 0.3f * s->size.y) < 0.025f;
+	bool bar =
+	    fx_fraction((x + 0.025f) / 0.5f) < 0.1f || fx_abs(p.y - 0.3f * s->size.y) < 0.025f;
 
 	if (frame || bar)
 		s->is = trim;
 	else if (s->is.glow.x > 0)
 		s->is.glow =
-		    fx_mul(s->is.glow, fx_blend(fx_v(0.6f, 0.4f, 0.3f), fx_v(1, 1, 1), height));
+		    fx_mul(s->is.glow, fx_blend(fx_v(0.45f, 0.28f, 0.2f), fx_v(1, 1, 1), height));
 	else
 		s->is.glow = fx_scale(fx_v(0.06f, 0.10f, 0.17f), height * height);
 }
@@ -57,7 +58,7 @@ static struct fx_material
 glass(bool lit)
 {
 	return (struct fx_material){ FX_IS_WINDOW, { 0.03f, 0.04f, 0.06f }, paint_window,
-		fx_scale(fx_v(2.6f, 1.25f, 0.25f), lit ? 1 : 0) };
+		fx_scale(fx_v(2.2f, 0.95f, 0.1f), lit ? 1 : 0) };
 }
 
 static struct fx_material

@@ -25,7 +25,7 @@ put_foliage(struct fx_world *world, struct fx_material made, fx_vec centre, floa
 		    fx_scale(made.albedo, 0.9f + 0.25f * y + 0.3f * fx_random(seed, i, 4));
 		fx_put_ball(world, tuft,
 		    fx_along(centre, fx_along(out, scatter(seed, i), 0.13f), 0.74f * radius),
-		    radius * (0.2f + 0.13f * fx_random(seed, i, 5)));
+		    radius * (0.9f + 0.6f * fx_random(seed, i, 5)) / fx_sqrt((float)count));
 	}
 }
 
@@ -37,14 +37,14 @@ fx_put_tree(struct fx_world *world, fx_vec foot, float height, fx_vec leaves, in
 	fx_vec top = fx_add(foot, fx_v(0, 0.76f * height, 0));
 
 	fx_put_cone(world, fx_timber, foot, top, 0.032f * height, 0.012f * height);
-	put_foliage(world, made, top, 0.25f * height, 30, seed);
+	put_foliage(world, made, top, 0.25f * height, 64, seed);
 	for (int i = 0; i < 3; i++) {
 		float angle = 2.1f * (float)i + (float)seed;
 		fx_vec end =
 		    fx_along(fork, fx_v(fx_cos(angle), 1.1f, fx_sin(angle)), 0.2f * height);
 
 		fx_put_cone(world, fx_timber, fork, end, 0.016f * height, 0.008f * height);
-		put_foliage(world, made, end, 0.17f * height, 18, 4 * seed + i);
+		put_foliage(world, made, end, 0.17f * height, 32, 4 * seed + i);
 	}
 }
 
@@ -74,8 +74,8 @@ fx_put_bush(struct fx_world *world, fx_vec foot, float radius, int seed)
 static void
 paint_cloud(struct fx_surface *s)
 {
-	s->is.glow = fx_blend(fx_v(1.0f, 0.45f, 0.25f), fx_v(1.3f, 0.95f, 0.55f),
-	    fx_smooth(-0.9f, 0.3f, s->normal.y));
+	s->is.glow = fx_blend(
+	    fx_v(1.0f, 0.42f, 0.2f), fx_v(1.3f, 0.95f, 0.5f), fx_smooth(-0.9f, 0.5f, s->normal.y));
 }
 
 void
@@ -83,14 +83,15 @@ fx_put_cloud(struct fx_world *world, fx_vec centre, float length, int seed)
 {
 	struct fx_material mist = { .id = FX_IS_CLOUD, { 0.3f, 0.3f, 0.3f }, paint_cloud };
 
-	fx_put_egg(world, mist, centre, fx_scale(fx_v(0.56f, 0.055f, 0.15f), length));
-	for (int i = 0; i < 7; i++) {
-		float along = (float)(i - 3) / 3.6f;
+	/* A low row of puffs, and a shorter one heaped on it. */
+	for (int i = 0; i < 13; i++) {
+		bool heaped = i > 8;
+		float along = heaped ? ((float)i - 11) / 3.4f : (float)(i - 4) / 4;
 		float radius =
-		    length * (0.1f + 0.07f * fx_random(seed, i, 0)) * (1.1f - along * along);
+		    (0.085f + 0.06f * fx_random(seed, i, 0)) * (1 - 0.55f * along * along);
+		float height = heaped ? 1.5f * radius + 0.04f * scatter(seed, i).y : 0.6f * radius;
 
-		fx_put_egg(world, mist,
-		    fx_add(centre, fx_v(0.45f * length * along, 0.5f * radius, 0)),
-		    fx_v(1.2f * radius, 0.85f * radius, radius));
+		fx_put_egg(world, mist, fx_along(centre, fx_v(0.46f * along, height, 0), length),
+		    fx_scale(fx_v(1.2f, heaped ? 1 : 0.7f, 1), radius * length));
 	}
 }

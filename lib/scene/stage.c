@@ -8,7 +8,7 @@ static const fx_vec neck = { 0, 0.74f, 0 }, shoulder = { 0.23f, 0.62f, 0.02f };
 static const fx_vec rump = { 0, 0.3f, -0.2f };
 
 static const fx_vec ginger = { 0.85f, 0.42f, 0.13f }, cream = { 0.9f, 0.78f, 0.6f };
-static const fx_vec pink = { 0.9f, 0.36f, 0.34f };
+static const fx_vec pink = { 0.9f, 0.36f, 0.34f }, russet = { 0.5f, 0.18f, 0.05f };
 
 /* Undersides are painted darker, as an artist paints occlusion, and take no rim light. */
 static void
@@ -46,7 +46,7 @@ paint_head(struct fx_surface *s)
 		s->mx = 0;
 	} else if (p.y > 0.6f + 0.5f * fx_abs(p.x) && fx_abs(p.x) < 0.3f &&
 	    fx_cos(27 * p.x) > 0.1f) {
-		s->is.albedo = fx_mul(ginger, fx_v(0.6f, 0.42f, 0.4f));
+		s->is.albedo = russet;
 	}
 }
 
@@ -154,11 +154,11 @@ put_tail(struct fx_world *world)
 {
 	for (int i = 0; i <= 60; i++) {
 		float t = (float)i / 60;
-		fx_vec at = fx_v(0.42f * fx_sin(1.9f * t) + 0.1f * t * t * t * t,
-		    0.16f * (1 - fx_cos(3 * t)) - 0.08f * fx_sin(3 * t), -0.14f * t);
+		fx_vec at = fx_v(0.5f * fx_sin(1.9f * t) + 0.16f * t * t * t * t,
+		    0.11f * (1 - fx_cos(3 * t)) - 0.1f * fx_sin(3 * t), -0.14f * t);
 
-		fx_put_ball(
-		    world, furry(FX_IS_FUR, t > 0.8f ? cream : ginger), at, 0.045f + 0.02f * t);
+		fx_put_ball(world, furry(FX_IS_FUR, fx_cos(28 * t) < -0.3f ? russet : ginger), at,
+		    0.045f + 0.02f * t);
 	}
 }
 
@@ -188,7 +188,7 @@ move(float phase, struct fx_moment *moment)
 	moment->poses[TRUNK] = trunk;
 	moment->poses[HEAD] =
 	    fx_pose_in(trunk, neck, 0.15f * fx_sin(2 * phase), 0.1f * fx_cos(4 * phase));
-	moment->poses[ARM] = fx_pose_in(trunk, shoulder, 0, 0.3f + 0.3f * fx_cos(10 * phase));
+	moment->poses[ARM] = fx_pose_in(trunk, shoulder, 0, 0.45f + 0.25f * fx_cos(10 * phase));
 	moment->poses[TAIL] = fx_pose_in(trunk, rump, 0.3f * fx_sin(6 * phase), -0.15f);
 }
 

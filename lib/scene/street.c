@@ -66,7 +66,7 @@ static const struct fx_house street_end[] = {
 	{ .width = 0 },
 };
 
-/* Cobbles lie in rings around the island, and beyond the town are fields. */
+/* Setts, with a pale ring around the island. Beyond the town are fields. */
 static void
 paint_ground(struct fx_surface *s)
 {
@@ -136,7 +136,7 @@ put_garden(struct fx_world *world)
 	fx_put_box(world, lawn, fx_v(-21, 0, -19.8f), fx_v(-6.8f, 0.16f, 3));
 	fx_put_railing(world, fx_v(-6.7f, FX_KERB, -19.9f), fx_v(-6.7f, FX_KERB, -3), 1.15f);
 	fx_put_railing(world, fx_v(-15.7f, FX_KERB, -19.9f), fx_v(-6.7f, FX_KERB, -19.9f), 1.15f);
-	fx_put_tree(world, fx_v(-8.6f, 0, -14.5f), 7, amber, 1);
+	fx_put_tree(world, fx_v(-8.5f, 0, -14.7f), 7, amber, 1);
 	fx_put_tree(world, fx_v(-9.5f, 0, -2.5f), 5.5f, green, 2);
 	fx_put_tree(world, fx_v(-4.6f, 0, -36.5f), 6.5f, green, 3);
 	fx_put_fir(world, fx_v(-13.5f, 0, -18.3f), 6);
@@ -176,7 +176,7 @@ put_square(struct fx_world *world)
 	    world, fx_timber, fx_add(top, fx_v(-0.7f, 0, 0)), fx_add(top, fx_v(0.7f, 0, 0)), 0.04f);
 	for (int side = -1; side <= 1; side += 2)
 		fx_put_wire(world, fx_add(top, fx_v(0.6f * (float)side, 0.04f, 0)),
-		    fx_v(5.7f, 8.2f + 0.15f * (float)side, -36), 0.7f, FX_BARE);
+		    fx_v(-5.9f + 0.6f * (float)side, 8, -27), 0.7f, FX_BARE);
 	fx_put_wire(world, fx_add(pole, fx_v(0, 6.8f, 0)), fx_v(9.5f, 7.9f, -15), 1.2f, FX_FLAGS);
 	fx_put_wire(world, fx_add(pole, fx_v(0, 6.2f, 0)), fx_v(9.8f, 5.5f, -21), 1, FX_BULBS);
 	fx_put_wire(world, fx_v(-3, 5.5f, -30), fx_v(5.9f, 5.5f, -31), 0.8f, FX_BULBS);
@@ -191,10 +191,9 @@ put_distance(struct fx_world *world)
 	fx_put_egg(world, hill, fx_v(-70, -8, -190), fx_v(110, 36, 60));
 	fx_put_egg(world, hill, fx_v(70, -10, -300), fx_v(190, 62, 80));
 	fx_put_egg(world, hill, fx_v(-260, -10, -280), fx_v(190, 70, 90));
-	fx_put_cloud(world, fx_v(-34, 46, -140), 38, 1);
-	fx_put_cloud(world, fx_v(24, 57, -150), 30, 2);
-	fx_put_cloud(world, fx_v(-8, 50, -230), 44, 3);
-	fx_put_cloud(world, fx_v(-105, 62, -170), 42, 4);
+	fx_put_cloud(world, fx_v(-24, 44, -125), 27, 1);
+	fx_put_cloud(world, fx_v(27, 45, -125), 21, 2);
+	fx_put_cloud(world, fx_v(-118, 66, -200), 36, 3);
 }
 
 static void
@@ -235,10 +234,10 @@ const struct fx_scene_set fx_street = {
 	.build = build,
 	.move = move,
 	.sky = sky,
-	.floor = { .id = FX_IS_GROUND, { 0.3f, 0.235f, 0.19f }, paint_ground },
+	.floor = { .id = FX_IS_GROUND, { 0.3f, 0.24f, 0.2f }, paint_ground },
 	.floor_radius = 500,
 	.to_sun = { -0.8f, 0.36f, 0.48f },
-	.sunlight = { 1.9f, 1.15f, 0.48f },
-	.skylight = { 0.2f, 0.2f, 0.28f },
-	.groundlight = { 0.22f, 0.14f, 0.1f },
+	.sunlight = { 1.6f, 0.98f, 0.3f },
+	.skylight = { 0.17f, 0.15f, 0.17f },
+	.groundlight = { 0.15f, 0.08f, 0.04f },
 };
