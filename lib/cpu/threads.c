@@ -102,10 +102,13 @@ fx_threads_start(int count)
 	fx_threads_stop();
 	pthread_attr_init(&attributes);
 	pthread_attr_setstacksize(&attributes, 2 << 20);
-	for (; thread_count < count && thread_count < FX_MAX_THREADS; thread_count++)
-		if (pthread_create(
-		        &workers[thread_count], &attributes, worker, &workers[thread_count]))
+	for (; thread_count < count && thread_count < FX_MAX_THREADS; thread_count++) {
+		pthread_t thread;
+
+		if (pthread_create(&thread, &attributes, worker, &workers[thread_count]))
 			break;
+		workers[thread_count] = thread;
+	}
 	pthread_attr_destroy(&attributes);
 }
 
@@ -171,7 +174,7 @@ void
 fx_turn_wait(struct fx_turn *turn, long ticket)
 {
 	pthread_mutex_lock(&lock);
-	while (turn->serving != ticket)
+	while (turn->serving < ticket)
 		help(false);
 	pthread_mutex_unlock(&lock);
 }

@@ -34,6 +34,7 @@ struct fx_turn {
 	long serving;
 };
 
+/* Returns once all lower tickets are done. */
 void fx_turn_wait(struct fx_turn *turn, long ticket);
 void fx_turn_done(struct fx_turn *turn);
 

@@ -15,16 +15,17 @@ enum { FX_MAX_SIDE = 32768, FX_MAX_PLANES = 1024 };
 /* Numbered as in EXR. */
 enum fx_type { FX_UINT, FX_HALF, FX_FLOAT };
 
+struct fx_box {
+	int x, y, width, height;
+};
+
 /* Rows follow each other without gaps. The blocks are counted (base/memory.h) and may be shared. */
 struct fx_plane {
 	char *name;
 	enum fx_type type;
 	void *pixels; /* NULL if it was left unread because nothing needs it */
 	float *wide;  /* the same pixels as floats, once a pass has read a plane of another type */
-};
-
-struct fx_box {
-	int x, y, width, height;
+	struct fx_box covered; /* before the door: its data window, in the file's coordinates */
 };
 
 enum fx_remark_kind {
@@ -79,6 +80,15 @@ void fx_frame_free(struct fx_frame *frame);
 /* Gives a frame without planes a new size, all of it displayed. */
 void fx_frame_resize(struct fx_frame *frame, int width, int height);
 
+/* The smallest box around both, with sides cut short well past the limit. */
+struct fx_box fx_box_union(struct fx_box a, struct fx_box b);
+
+/* Pads the planes with zeros to fill a larger box, given in the file's coordinates. */
+int fx_frame_extend(struct fx_frame *frame, struct fx_box box, struct fx_error *error);
+
+/* The most bytes that one frame may decode to. */
+extern size_t fx_frame_limit;
+
 /* Refuses a size past the limits. `pixel_bytes` is the size of all channels of one pixel. */
 int fx_check_size(long width, long height, size_t pixel_bytes, struct fx_error *error);
 
@@ -111,6 +121,9 @@ void fx_frame_keep(struct fx_frame *frame, fx_set keep);
 
 /* Makes fx_frame_floats work for the planes in the set. */
 int fx_frame_widen(struct fx_frame *frame, fx_set which);
+
+/* Converts rows of a plane that is not float into its `wide`. */
+void fx_plane_widen_rows(const struct fx_plane *plane, int width, int y0, int y1);
 
 /* Appends "A, B, C" to a text, with a count in place of what would not fit. */
 void fx_frame_list(const struct fx_frame *frame, char *text, size_t size);

@@ -71,6 +71,12 @@ typedef const struct fx_pass *fx_pass_variants[FX_ISAS + 1];
 		&name##_base, &name##_avx2, &name##_avx512, &name##_probe \
 	}
 
+/* Where fx_job_state keeps its block. */
+struct fx_kept {
+	void *block;
+	size_t bytes;
+};
+
 /* One pass on one frame. */
 struct fx_job {
 	const void *params;
@@ -105,7 +111,8 @@ struct fx_job {
 	const float *absent[FX_CHANNELS];
 	float *discard, *scratch;
 	size_t scratch_floats;
-	void **blocks, **kept;
+	void **blocks;
+	struct fx_kept *kept;
 	int block_count;
 };
 
