@@ -1,0 +1,58 @@
+#include "io/file.h"
+
+#include "io/exr_write.h"
+#include "io/image.h"
+#include "io/sink.h"
+
+struct fx_frame *
+fx_read_file(const char *path, struct fx_error *error)
+{
+	struct fx_frame *frame = NULL;
+	struct fx_image image;
+
+	if (fx_image_open_path(&image, path, error) == 0) {
+		if (fx_image_load(&image, NULL, error) ||
+		    fx_header_read_color(image.frame, error)) {
+			fx_error_prefix(error, "%s", path);
+		} else if (fx_frame_widen(image.frame, FX_EVERYTHING)) {
+			fx_fail(error, "%s: out of memory", path);
+		} else {
+			frame = image.frame;
+			image.frame = NULL;
+		}
+	}
+	fx_image_close(&image);
+	return frame;
+}
+
+static int
+finish(struct fx_draft *draft, int status, const char *path, struct fx_error *error)
+{
+	if (status || fx_draft_commit(draft, error)) {
+		fx_draft_abandon(draft);
+		return fx_blame(error, "%s", path);
+	}
+	return 0;
+}
+
+int
+fx_write_exr_file(const char *path, const struct fx_frame *frame, struct fx_error *error)
+{
+	struct fx_draft draft = { .fd = -1 };
+	struct fx_exr_writer writer;
+	int status = fx_exr_encode(&writer, frame, FX_ZIP, error) ||
+	    fx_draft_begin(&draft, path, error) || fx_exr_write(&writer, draft.fd, NULL, error);
+
+	fx_exr_free(&writer);
+	return finish(&draft, status, path, error);
+}
+
+int
+fx_write_file(const char *path, const void *bytes, size_t size, struct fx_error *error)
+{
+	struct fx_draft draft;
+	int status = fx_draft_begin(&draft, path, error) ||
+	    fx_write_pieces(draft.fd, &(struct iovec){ (void *)bytes, size }, 1, false, error);
+
+	return finish(&draft, status, path, error);
+}

@@ -1,0 +1,39 @@
+/* Writing bytes, and files that appear whole or not at all. */
+#ifndef FX_IO_SINK_H
+#define FX_IO_SINK_H
+
+#include <limits.h>
+#include <stdbool.h>
+#include <sys/uio.h>
+
+#include "base/error.h"
+
+/* Writes all of the pieces, and uses them up. With `lend`, fd is a pipe and takes the pages
+ * themselves. */
+int fx_write_pieces(int fd, struct iovec *pieces, int count, bool lend, struct fx_error *error);
+
+/*
+ * A file in the making, hidden as .NAME.fxpipe beside where it will be. The name is always the
+ * same, so whoever next writes that file clears what a killed run left, and nobody else does.
+ */
+struct fx_draft {
+	int fd;
+	char path[PATH_MAX], hidden[PATH_MAX];
+	struct fx_draft *next;
+};
+
+/* Makes the folders that it needs. Errors do not name the file. */
+int fx_draft_begin(struct fx_draft *draft, const char *path, struct fx_error *error);
+int fx_draft_commit(struct fx_draft *draft, struct fx_error *error);
+void fx_draft_abandon(struct fx_draft *draft);
+
+/* Removes what a killed run left of this file. */
+void fx_draft_clear(const char *path);
+
+/* For a process about to die: removes every draft, and blocks any thread that starts another. */
+void fx_drafts_halt(void);
+
+/* Whether the path names a device, a FIFO or standard output, which cannot be replaced whole. */
+bool fx_is_special(const char *path);
+
+#endif
