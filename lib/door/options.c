@@ -1,0 +1,98 @@
+/* The door's options, as they are typed. */
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "base/text.h"
+#include "door/door.h"
+
+/* Reads "ROLE=" and steps past it. */
+static int
+parse_role(const char **text, const char *form, struct fx_error *error)
+{
+	size_t length = strcspn(*text, "=");
+	char roles[160] = "";
+
+	if (!(*text)[length] || !(*text)[length + 1])
+		return fx_misuse(error, "'%s' should be %s", *text, form);
+	for (int role = 0; role < FX_ROLES; role++) {
+		if (strlen(fx_role_names[role]) == length &&
+		    !strncmp(*text, fx_role_names[role], length)) {
+			*text += length + 1;
+			return role;
+		}
+	}
+	fx_append_choices(roles, sizeof roles, fx_role_names);
+	return fx_misuse(error, "'%.*s' is no role; choose %s", (int)length, *text, roles);
+}
+
+int
+fx_door_bind(struct fx_door *door, const char *text, struct fx_error *error)
+{
+	int role = parse_role(&text, "ROLE=FILE, ROLE=FILE:CH[,CH...] or ROLE=:CH[,CH...]", error);
+
+	if (role < 0)
+		return -1;
+	struct fx_binding *binding = &door->bindings[role];
+	free(binding->file);
+	*binding = (struct fx_binding){ .file = strdup(text) };
+	if (!binding->file)
+		return fx_no_memory(error);
+
+	/* A colon in a folder's name, or in that of a file that exists, is part of the name. */
+	char *slash = strrchr(binding->file, '/');
+	char *colon = *text == ':' ? binding->file : strchr(slash ? slash : binding->file, ':');
+	if (colon && access(text, F_OK) != 0) {
+		*colon = '\0';
+		binding->channels = colon + 1;
+		if (!colon[1])
+			return fx_misuse(error, "'%s' names no channel after the colon", text);
+	}
+	if (!strcmp(binding->file, "-"))
+		return fx_misuse(
+		    error, "standard input cannot be bound; for the main input write ROLE=:CH");
+	return 0;
+}
+
+int
+fx_door_encode(struct fx_door *door, const char *text, struct fx_error *error)
+{
+	int role = parse_role(&text, "ROLE=ENCODING", error);
+
+	return role < 0 ? -1 : fx_encoding_parse(&door->encodings[role], role, text, error);
+}
+
+int
+fx_door_own_bindings(struct fx_door *door)
+{
+	int status = 0;
+
+	/* The channels stay where they are, after the original's file. */
+	for (struct fx_binding *binding = door->bindings; binding < door->bindings + FX_ROLES;
+	     binding++)
+		if (binding->file && !(binding->file = strdup(binding->file)))
+			status = -1;
+	return status;
+}
+
+void
+fx_door_close(struct fx_door *door)
+{
+	for (int role = 0; role < FX_ROLES; role++) {
+		free(door->bindings[role].file);
+		door->bindings[role].file = NULL;
+	}
+	fx_cameras_close(&door->cameras);
+}
+
+fx_set
+fx_door_needs(const struct fx_door *door, fx_set wanted)
+{
+	for (int role = 0; role < FX_ROLES; role++) {
+		if (door->bindings[role].file && !*door->bindings[role].file)
+			return FX_EVERYTHING;
+		if (door->encodings[role].form != FX_UNSAID)
+			wanted |= fx_role_channels(role) | FX_OTHERS;
+	}
+	return wanted;
+}
