@@ -8,7 +8,7 @@ PKG_CONFIG ?= pkg-config
 
 .SECONDARY:
 .DELETE_ON_ERROR:
-.PHONY: all deps demo test man lint format sanitize fuzz bench test-slurm install uninstall dist clean FORCE
+.PHONY: all deps demo test man lint tidy format sanitize fuzz bench test-slurm install uninstall dist clean FORCE
 
 # `make deps GOAL` must install the libraries before anything asks where they are.
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
@@ -110,6 +110,16 @@ $(BUILD)/tests/unit/%: $(BUILD)/tests/unit/%.o $(SUPPORT) $(ARCHIVE)
 
 $(BUILD)/tests/tools/%: $(BUILD)/tests/tools/%.o $(ARCHIVE)
 	$(LINK)
+
+man: all
+	@for page in man/*.1; do man/refresh.sh $(PROGRAM) $$page >$(BUILD)/page && \
+	    { cmp -s $(BUILD)/page $$page || cp -v $(BUILD)/page $$page; } || exit; done
+
+FILES ?= $(shell find cmd lib tests -name '*.c')
+
+# One process for each file: clang-tidy 14 carries state from one file to the next.
+tidy:
+	printf '%s\n' $(FILES) | xargs -P "$$(nproc)" -I {} clang-tidy --quiet {} -- -std=c11 $(INCLUDES)
 
 clean:
 	rm -rf $(BUILD)

@@ -76,6 +76,9 @@ struct fx_option {
 int fx_option_parse(
     const struct fx_option *option, const char *text, void *params, struct fx_error *error);
 
+/* A `parse` for X,Y into an int[2]. */
+int fx_parse_pixel(const char *text, void *field, struct fx_error *error);
+
 /* How many numbers the field holds, or 0 if it is of another kind. */
 int fx_option_width(const struct fx_option *option);
 

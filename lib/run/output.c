@@ -1,0 +1,273 @@
+#include "run/output.h"
+
+#include <fcntl.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "base/memory.h"
+#include "base/text.h"
+#include "door/names.h"
+#include "io/exr_write.h"
+#include "io/png_write.h"
+#include "kernel/half.h"
+
+const char *const fx_format_names[] = { "exr", "png", "png16", NULL };
+
+struct encoded {
+	struct fx_png_writer png;
+	struct fx_exr_writer exr;
+};
+
+static bool
+is_standard(const struct fx_output *output)
+{
+	return !output->path || !strcmp(output->path, "-") || !strcmp(output->path, "/dev/stdout");
+}
+
+static const char *
+name_of(const struct fx_output *output)
+{
+	return is_standard(output) ? "standard output" : output->path;
+}
+
+int
+fx_output_check(struct fx_output *output, struct fx_error *error)
+{
+	const char *dot = output->path ? strrchr(output->path, '.') : NULL,
+	           *compression = output->compression;
+	enum fx_format named = !dot    ? FX_FORMAT_UNSAID
+	    : !strcasecmp(dot, ".exr") ? FX_EXR
+	    : !strcasecmp(dot, ".png") ? FX_PNG
+	                               : FX_FORMAT_UNSAID;
+
+	output->direct = !output->path || fx_is_special(output->path);
+	if (output->format == FX_FORMAT_UNSAID)
+		output->format = named == FX_FORMAT_UNSAID && output->direct ? FX_EXR : named;
+	if (output->format == FX_FORMAT_UNSAID)
+		return fx_misuse(error, "%s: the name should end in .exr or .png; or give --format",
+		    output->path);
+	if (named != FX_FORMAT_UNSAID && (named == FX_EXR) != (output->format == FX_EXR))
+		return fx_misuse(error, "%s: the name does not go with --format %s", output->path,
+		    fx_format_names[output->format]);
+	if (output->format == FX_EXR) {
+		output->level = compression ? fx_choice(fx_compression_names, compression)
+		    : output->direct        ? FX_NONE
+		                            : FX_ZIP;
+		if (output->level < 0)
+			return fx_misuse(error,
+			    "--compression: '%s' is not none, rle, zips, zip or piz, as EXR needs",
+			    compression);
+	} else {
+		output->level = 1;
+		if (compression &&
+		    (!fx_parse_int(compression, &output->level) || output->level < 0 ||
+		        output->level > 9))
+			return fx_misuse(error,
+			    "--compression: '%s' is not from 0 to 9, as PNG needs", compression);
+	}
+	if (output->path)
+		output->pattern = fx_pattern_parse(output->path);
+	if (is_standard(output) && isatty(STDOUT_FILENO))
+		return fx_misuse(error,
+		    "standard output is a terminal; add -o FILE, or pipe into another filter");
+	return 0;
+}
+
+bool
+fx_output_is_stream(const struct fx_output *output)
+{
+	return output->direct && output->format == FX_EXR;
+}
+
+int
+fx_output_open(struct fx_output *output, struct fx_error *error)
+{
+	if (!output->direct || output->fd >= 0)
+		return 0;
+	output->fd =
+	    is_standard(output) ? dup(STDOUT_FILENO) : open(output->path, O_WRONLY | O_CLOEXEC);
+	if (output->fd < 0)
+		return fx_fail(error, "%s: %m", name_of(output));
+	fx_pipe_enlarge(output->fd);
+	return 0;
+}
+
+static int
+encode_png(const struct fx_output *output, struct fx_item *item, struct fx_png_writer *png)
+{
+	fx_set missing = FX_COLOR & ~fx_frame_channels(item->frame);
+
+	if (missing)
+		return fx_missing(item->frame, missing, &item->error);
+	png->deep = output->format == FX_PNG16;
+	png->dither = output->dither;
+	png->level = output->level;
+	if (fx_item_to_srgb(item) ||
+	    fx_group_widen(&item->group, item->frame, FX_COLOR | FX_ALPHA, &item->error) ||
+	    fx_png_begin(png, item->frame, &item->error) ||
+	    fx_group_add(&item->group, item->frame, (struct fx_step){ fx_png_rows, NULL, png },
+	        &item->error))
+		return -1;
+	fx_group_run(&item->group);
+	/* The next frame can have the planes while this one deflates. */
+	fx_frame_keep(item->frame, 0);
+	if (png->hides_color)
+		fx_remark(item->frame, FX_NOTE_ONCE,
+		    "the PNG hides colour where alpha is 0; add -e alpha=ignore "
+		    "to the first command, use fx-bloom --cover, or write EXR");
+	return fx_png_finish(png, &item->error);
+}
+
+static int
+narrow(struct fx_frame *frame, struct fx_error *error)
+{
+	for (enum fx_channel c = FX_R; c <= FX_A; c++) {
+		const struct fx_plane *plane = fx_frame_plane(frame, fx_channels[c].name);
+
+		if (!plane || !plane->pixels || plane->type != FX_FLOAT)
+			continue;
+		uint16_t *halves = fx_alloc(fx_frame_area(frame) * sizeof *halves);
+		if (!halves)
+			return fx_no_memory(error);
+		FX_KERNELS(fx_half)->narrow(halves, plane->pixels, fx_frame_area(frame));
+		fx_frame_put(frame, fx_channels[c].name, FX_HALF, halves);
+	}
+	return 0;
+}
+
+static int
+encode(void *context, struct fx_item *item, void **result)
+{
+	const struct fx_output *output = context;
+	struct encoded *encoded = *result = calloc(1, sizeof *encoded);
+
+	if (!encoded)
+		return fx_no_memory(&item->error);
+	if (output->format != FX_EXR)
+		return encode_png(output, item, &encoded->png);
+	fx_group_run(&item->group);
+	if (output->half && narrow(item->frame, &item->error))
+		return -1;
+	return fx_exr_encode(
+	    &encoded->exr, item->frame, (enum fx_compression)output->level, &item->error);
+}
+
+static void
+discard(void *opaque)
+{
+	struct encoded *encoded = opaque;
+
+	fx_png_free(&encoded->png);
+	fx_exr_free(&encoded->exr);
+	free(encoded);
+}
+
+static int
+put(const struct encoded *encoded, int fd, const struct fx_marks *marks, struct fx_error *error)
+{
+	if (encoded->png.bytes)
+		return fx_write_pieces(
+		    fd, &(struct iovec){ encoded->png.bytes, encoded->png.size }, 1, false, error);
+	return fx_exr_write(&encoded->exr, fd, marks, error);
+}
+
+/* Records that a frame's name is taken. */
+static int
+claim(struct fx_output *output, int number, struct fx_error *error)
+{
+	struct fx_numbers *runs = &output->runs;
+	bool ascending = runs->count == 0 || number > output->highest;
+
+	if (!output->pattern.number && runs->count)
+		return fx_fail(error,
+		    "two frames for one name; use a pattern such as out.####.png, or -f for one "
+		    "frame");
+	for (int i = 0; !ascending && i < runs->count; i += 2)
+		if (number >= runs->at[i] && number <= runs->at[i + 1])
+			return fx_fail(
+			    error, "two frames for one name: both have the number %d", number);
+	output->highest = ascending ? number : output->highest;
+	if (runs->count && number == (long)runs->at[runs->count - 1] + 1)
+		runs->at[runs->count - 1] = number;
+	else if (fx_numbers_add(runs, number) || fx_numbers_add(runs, number))
+		return fx_no_memory(error);
+	return 0;
+}
+
+static int
+write_frame(void *context, struct fx_frame *frame, void *encoded, bool last, struct fx_error *error)
+{
+	struct fx_output *output = context;
+	char path[PATH_MAX];
+
+	if (output->direct) {
+		const struct fx_marks marks = {
+			.more = !last, .total = output->total, .progress = output->progress
+		};
+
+		output->whole = last;
+		output->torn = put(encoded, output->fd, &marks, error);
+		return output->torn ? fx_blame(error, "%s", name_of(output)) : 0;
+	}
+	fx_pattern_format(&output->pattern, frame->number, path);
+	if (claim(output, frame->number, error) || fx_draft_begin(&output->draft, path, error) ||
+	    put(encoded, output->draft.fd, NULL, error) ||
+	    (output->pattern.number && fx_draft_commit(&output->draft, error))) {
+		fx_draft_abandon(&output->draft);
+		return fx_blame(error, "%s", path);
+	}
+	return 0;
+}
+
+struct fx_drain
+fx_output_drain(struct fx_output *output)
+{
+	return (struct fx_drain){
+		.wanted = output->format == FX_EXR ? FX_EVERYTHING : FX_COLOR | FX_ALPHA,
+		.takes_handles = fx_output_is_stream(output),
+		.encode = encode,
+		.discard = discard,
+		.write = write_frame,
+		.context = output,
+	};
+}
+
+static int
+write_end_record(int fd, int status, struct fx_error *error)
+{
+	struct fx_frame *frame = fx_frame_new(1, 1);
+	float *pixel = frame ? fx_frame_add(frame, "Y") : NULL;
+	struct fx_exr_writer writer = { 0 };
+	int failed = pixel ? 0 : fx_no_memory(error);
+
+	if (pixel) {
+		*pixel = 0;
+		failed = fx_exr_encode(&writer, frame, FX_NONE, error) ||
+		    fx_exr_write(
+		        &writer, fd, &(struct fx_marks){ .is_end = true, .status = status }, error);
+	}
+	fx_exr_free(&writer);
+	fx_frame_free(frame);
+	return failed;
+}
+
+int
+fx_output_close(struct fx_output *output, int status, struct fx_error *error)
+{
+	int failed = 0;
+
+	if (output->draft.fd >= 0 && (status == 0 || output->keep_going))
+		failed = fx_draft_commit(&output->draft, error);
+	fx_draft_abandon(&output->draft);
+	if (output->fd >= 0) {
+		if (fx_output_is_stream(output) && !output->torn && (status || !output->whole))
+			failed = write_end_record(output->fd, status, error);
+		if (close(output->fd) && !failed)
+			failed = fx_fail(error, "%m");
+		output->fd = -1;
+	}
+	fx_numbers_free(&output->runs);
+	return failed ? fx_blame(error, "%s", name_of(output)) : 0;
+}

@@ -1,0 +1,52 @@
+/* The drain that writes files or the stream: -o, --format, --compression, --half, --dither. */
+#ifndef FX_RUN_OUTPUT_H
+#define FX_RUN_OUTPUT_H
+
+#include "io/sink.h"
+#include "run/chain.h"
+
+enum fx_format { FX_FORMAT_UNSAID = -1, FX_EXR, FX_PNG, FX_PNG16 };
+
+extern const char *const fx_format_names[];
+
+struct fx_output {
+	/* The options. Begin with FX_OUTPUT_DEFAULTS. */
+	const char *path; /* NULL for standard output */
+	enum fx_format format;
+	const char *compression;
+	bool half, dither;
+	bool keep_going; /* a plain name is written even if the run fails afterwards */
+
+	/* For the stream's marks; the caller keeps them current. */
+	int total;
+	bool progress;
+
+	bool direct; /* to a descriptor, not to files */
+	int fd, level;
+	struct fx_pattern pattern;
+	struct fx_draft draft;  /* a plain name is replaced only when no second frame has come */
+	struct fx_numbers runs; /* the first and last number of each run of frames written */
+	int highest;
+	bool whole; /* the stream could end here without an end record */
+	bool torn;  /* a write to it failed */
+};
+
+#define FX_OUTPUT_DEFAULTS \
+	{ \
+		.format = FX_FORMAT_UNSAID, .fd = -1, .draft.fd = -1 \
+	}
+
+/* Settles format and compression. Its failures are all bad usage. */
+int fx_output_check(struct fx_output *output, struct fx_error *error);
+
+/* Whether it is an EXR stream, with marks and handles. */
+bool fx_output_is_stream(const struct fx_output *output);
+
+int fx_output_open(struct fx_output *output, struct fx_error *error);
+
+struct fx_drain fx_output_drain(struct fx_output *output);
+
+/* Ends a run of that exit status: a stream gets its end record, if it needs one. */
+int fx_output_close(struct fx_output *output, int status, struct fx_error *error);
+
+#endif

@@ -1,0 +1,40 @@
+# shellcheck shell=bash disable=SC2154
+# What the command tests share. Each test starts in an empty folder, with the build on its PATH.
+
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
+BUILD=$(cd "$ROOT" && cd "${FX_BUILD:-build}" && pwd)
+DATA=$ROOT/../shared/data
+PATH=$BUILD/bin:$BUILD/tests/tools:$PATH
+
+setup() {
+	cd "$BATS_TEST_TMPDIR" || return
+}
+
+# Skips the test unless the sample files are there, as $DATA.
+need_data() {
+	[ -d "$DATA" ] || skip "no ../shared/data"
+}
+
+# Skips the test unless these programs are installed.
+need() {
+	for program; do
+		command -v "$program" >/dev/null || skip "$program is not installed"
+	done
+}
+
+# refused STATUS WORDS COMMAND...: it exits so, with one line on standard error that has the words.
+refused() {
+	local wanted=$1 words=$2 got=0 said
+	shift 2
+	said=$("$@" 2>&1 >/dev/null) || got=$?
+	echo "status $got: $said"
+	[ "$got" -eq "$wanted" ] && [[ $said == *"$words"* && $said != *$'\n'* ]]
+}
+
+# close GOT WANT TOLERANCE
+close() {
+	echo "got $1, want $2 within $3"
+	awk -v a="$1" -v b="$2" -v t="$3" 'BEGIN { exit !(a != "" && a - b <= t && b - a <= t) }'
+}
