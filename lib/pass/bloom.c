@@ -36,8 +36,10 @@ adjust(const void *params, struct fx_needs *needs)
 {
 	const struct fx_bloom_params *p = params;
 
-	if (p->cover)
+	if (p->cover) {
+		needs->uses |= FX_ALPHA;
 		needs->writes |= FX_ALPHA;
+	}
 }
 
 static int

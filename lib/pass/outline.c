@@ -40,6 +40,16 @@ adjust(const void *params, struct fx_needs *needs)
 	}
 }
 
+/* Motion is read only to be written, so it is not asked for: a frame has it if it is wanted later.
+ */
+static int
+shape(const void *params, struct fx_frame *frame, struct fx_needs *needs, struct fx_error *error)
+{
+	(void)params, (void)error;
+	needs->uses |= needs->writes & fx_frame_channels(frame);
+	return 0;
+}
+
 static int
 start(struct fx_job *job)
 {
@@ -280,11 +290,13 @@ rows(struct fx_job *job, int y0, int y1)
 
 const struct fx_pass FX_ISA(fx_outline) = {
 	.needs = { .reads = FX_COLOR | FX_DEPTH,
+	    .uses = FX_ALPHA,
 	    .around = FX_DEPTH,
 	    .writes = FX_COLOR | FX_ALPHA,
 	    .takes = FX_TAKES_LINEAR },
 	.shows = shows,
 	.adjust = adjust,
+	.shape = shape,
 	.start = start,
 	.rows = rows,
 };

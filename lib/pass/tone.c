@@ -97,12 +97,15 @@ any_dark(struct row row, int from, int to)
 static void
 toe_row(struct row row)
 {
+	const bool in_place =
+	    row.in.x == row.out.x && row.in.y == row.out.y && row.in.z == row.out.z;
+
 	for (int from = 0, width = row.job->width; from < width; from += BLOCK) {
 		int to = fx_imin(from + BLOCK, width);
 
 		if (FX_PROBING || any_dark(row, from, to)) {
 			toe(row, from, to);
-		} else if (row.gain != 1) {
+		} else if (row.gain != 1 || !in_place) {
 			FX_EACH (x, from, to)
 				fx_store(row.out, x, exposed(row, x));
 		}

@@ -97,11 +97,9 @@ coverage(struct sample pixel, const struct surface *own, const struct surface *o
 		return fx_sat((pixel.A - own->mean.A) / (other->mean.A - own->mean.A));
 
 	struct estimate color = by_color(pixel.c, own, other), shape = by_shape(touching);
-	float k =
-	    fx_mix(shape.value, color.value, shape.variance / (shape.variance + color.variance));
+	float trust = shape.variance / (shape.variance + color.variance);
 
-	/* The pixel's centre is on its own surface, so only a corner or a wire leaves it little. */
-	return fx_clamp(k, 0, fx_min(0.3f + 0.2f * (float)touching, 1));
+	return fx_sat(fx_mix(shape.value, color.value, trust));
 }
 
 /* A part is no more than the whole, and of its sign. */

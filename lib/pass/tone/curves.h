@@ -120,9 +120,10 @@ fx_neutral(fx_vec color)
 	float x = fx_min(fx_min(fx_min(c.x, c.y), c.z), 2 * F90), foot = x * x * (1 / (4 * F90));
 	fx_vec lowered = fx_v(c.x - x + foot, c.y - x + foot, c.z - x + foot);
 
-	float p = fx_max(fx_largest(lowered), Ks),
-	      pn = 1 - (1 - Ks) * (1 - Ks) / (p + (1 - 2 * Ks));
-	float g = 1 / (Kd * (p - pn) + 1), white = pn * Kd * (p - pn) * g;
+	/* p - pn and 1 - g are in forms that keep their precision just above Ks. */
+	float p = fx_max(fx_largest(lowered), Ks), per_span = 1 / (p + (1 - 2 * Ks));
+	float lost = (p - Ks) * (p - Ks) * per_span, pn = 1 - (1 - Ks) * (1 - Ks) * per_span;
+	float g = 1 / (Kd * lost + 1), white = pn * (Kd * lost * g);
 
 	return fx_pick(p > Ks, fx_along(fx_v(white, white, white), lowered, pn / p * g), lowered);
 }
