@@ -1,0 +1,303 @@
+#include <stdlib.h>
+
+#include "support/core.h"
+
+static const struct fx_fog_params defaults = {
+	.density = 0.005f,
+	.max_opacity = 1,
+	.color = { 0.0945f, 0.4788f, 1.26f },
+	.far_color = { NAN, NAN, NAN },
+};
+
+static void
+expect_fog(const char *stages, struct fx_fog_params p, double fov)
+{
+	for (int i = 0; i < TEST_SIZES; i++) {
+		struct fx_frame *in = core_random_frame(test_sizes[i][0], test_sizes[i][1], i);
+		struct core_picture want = core_picture_of(in);
+
+		core_fog(want, &p, fov);
+		core_expect(stages, in, want, FX_COLOR, 1e-12);
+		fx_frame_free(in);
+	}
+}
+
+static void
+matches_the_reference(void **state)
+{
+	struct fx_fog_params p = defaults;
+
+	(void)state;
+	expect_fog("fog", p, 0);
+	expect_fog("fog --fov 70", p, 70);
+	p.density = 0.04f, p.start = 7, p.max_opacity = 0.75f;
+	expect_fog("fog --density 0.04 --start 7 --max-opacity 0.75", p, 0);
+	p = defaults;
+	p.color = fx_v(1, 0, 0.5f), p.far_color = fx_v(0, 2, 3), p.keep_sky = true;
+	expect_fog("fog --color 1,0,0.5 --far-color 0,2,3 --keep-sky", p, 0);
+}
+
+static void
+thin_fog_on_black_is_precise(void **state)
+{
+	struct fx_frame *in = test_frame(1, 1, FX_COLOR | FX_DEPTH);
+	struct fx_frame *out = test_run("fog --density 1e-7 --color 1", in);
+
+	(void)state;
+	assert_close(*test_at(out, FX_R, 0, 0), -expm1(-1e-6), CORE_TOLERANCE, 0);
+	fx_frame_free(in);
+	fx_frame_free(out);
+}
+
+static void
+no_density_changes_nothing(void **state)
+{
+	struct fx_frame *in = core_random_frame(37, 21, 1);
+	struct fx_frame *out = test_run("fog --density 0 --falloff 5 --fov 60", in);
+
+	(void)state;
+	test_equal(in, out, fx_frame_channels(in));
+	fx_frame_free(in);
+	fx_frame_free(out);
+}
+
+static void
+the_side_of_a_wall_is_further_away(void **state)
+{
+	struct fx_frame *in = test_frame(1, 1001, FX_COLOR | FX_DEPTH), *out;
+
+	(void)state;
+	for (int y = 0; y < in->height; y++)
+		*test_at(in, FX_Z, 0, y) = 100;
+	out = test_run("fog --fov 90 --show transmittance", in);
+	assert_close(-log(*test_at(out, FX_R, 0, 0)) / 0.005, 141.4, 0, 0.1);
+	assert_close(-log(*test_at(out, FX_R, 0, 500)) / 0.005, 100, 0, 0.01);
+	fx_frame_free(out);
+	out = test_run("fog --fov 90 --show distance", in);
+	assert_close(*test_at(out, FX_R, 0, 500), 0.5, 1e-6, 0);
+	fx_frame_free(in);
+	fx_frame_free(out);
+}
+
+/* Simpson's rule along a ray that climbs by `climb` for each unit of its length. */
+static double
+marched(const struct fx_fog_params *p, double eye, double climb, double d)
+{
+	enum { STEPS = 400 };
+	double length = fmax(d - p->start, 0), sum = 0;
+
+	/* Only the first stretch of a rising ray holds any fog. */
+	if (climb > 0)
+		length = fmin(length, 25 / (p->falloff * climb));
+	for (int i = 0; i <= STEPS; i++) {
+		double h = eye + climb * (p->start + length * i / STEPS);
+
+		sum += (i % STEPS == 0 ? 1 : i % 2 ? 4 : 2) * exp(-p->falloff * (h - p->height));
+	}
+	return p->density * sum * length / (3 * STEPS);
+}
+
+static void
+height_fog_is_the_integral(void **state)
+{
+	/* The odd height gives the level camera a row of level rays. */
+	enum { WIDTH = 33, HEIGHT = 19 };
+	static const double tilts[] = { 0, 1e-5, 0.4, -0.7 };
+	struct fx_fog_params p = defaults;
+
+	(void)state;
+	p.density = 0.02f, p.start = 2, p.falloff = 0.125f, p.height = 1;
+	for (int i = 0; i < 2 * FX_COUNT(tilts); i++) {
+		struct fx_frame *in = core_random_frame(WIDTH, HEIGHT, i);
+		struct core_picture want = core_picture_of(in);
+		const float s = (float)sin(tilts[i / 2]), c = (float)cos(tilts[i / 2]);
+
+		in->z_up = i % 2;
+		in->camera = in->z_up
+		    ? (struct fx_camera){ 90, { 3, 4, 6 }, { 0, c, s }, { 0, -s, c } }
+		    : (struct fx_camera){ 90, { 3, 6, 4 }, { 0, s, -c }, { 0, c, s } };
+		for (int y = 0; y < HEIGHT; y++) {
+			for (int x = 0; x < WIDTH; x++) {
+				struct core_pixel *pixel = core_at(want, x, y);
+				double u = (2.0 * x + 1 - WIDTH) / HEIGHT,
+				       v = (HEIGHT - 2.0 * y - 1) / HEIGHT;
+				double stretch = sqrt(1 + u * u + v * v);
+
+				core_fog_pixel(pixel, &p,
+				    marched(&p, 6, (s + v * c) / stretch, pixel->Z * stretch));
+			}
+		}
+		core_expect("fog --density 0.02 --start 2 --falloff 0.125 --height 1", in, want,
+		    FX_COLOR, 1e-8);
+		fx_frame_free(in);
+	}
+}
+
+static void
+refuses_what_it_cannot_do(void **state)
+{
+	struct fx_frame *flat = test_frame(4, 4, FX_COLOR),
+	                *deep = test_frame(4, 4, FX_COLOR | FX_DEPTH);
+
+	(void)state;
+	test_refused("fog", flat, FX_EXIT_FAILURE, "depth");
+	test_refused("fog --falloff 0.1", deep, FX_EXIT_FAILURE, "--camera");
+	fx_frame_free(flat);
+	fx_frame_free(deep);
+}
+
+/* A shaded shape at depth 20, and what lies behind it. */
+struct silhouette {
+	bool (*inside)(double x, double y);
+	struct core_pixel behind;
+	double filter; /* the width of the renderer's pixel filter */
+	bool nearest;  /* it stores the nearest sample's depth, not the centre's */
+};
+
+static bool
+slope(double x, double y)
+{
+	return y > 20 + 0.23 * x;
+}
+
+static bool
+disc(double x, double y)
+{
+	return hypot(x - 31.3, y - 24.6) < 14.2;
+}
+
+static bool
+pole(double x, double y)
+{
+	return fabs(x - 20 - 0.3 * y) < 1.6;
+}
+
+static struct core_pixel
+sample(const struct silhouette *s, double x, double y)
+{
+	return s->inside(x, y)
+	    ? (struct core_pixel){ { 0.1 + x / 640, 0.05, 0.02 + y / 960 }, 1, 20 }
+	    : s->behind;
+}
+
+/* Renders a pixel as an offline renderer does, and adds up what fogging each sample gives. */
+static void
+render(const struct silhouette *s, struct fx_frame *frame, struct core_pixel *truth, int x, int y)
+{
+	enum { SIDE = 8 };
+
+	*test_at(frame, FX_A, x, y) = 0;
+	*test_at(frame, FX_Z, x, y) = (float)sample(s, x + 0.5, y + 0.5).Z;
+	for (int j = 0; j < SIDE; j++) {
+		for (int i = 0; i < SIDE; i++) {
+			struct core_pixel hit =
+			    sample(s, x + 0.5 + s->filter * ((i + 0.5) / SIDE - 0.5),
+			        y + 0.5 + s->filter * ((j + 0.5) / SIDE - 0.5));
+
+			if (s->nearest && hit.Z < *test_at(frame, FX_Z, x, y))
+				*test_at(frame, FX_Z, x, y) = (float)hit.Z;
+			*test_at(frame, FX_A, x, y) += (float)hit.A / (SIDE * SIDE);
+			for (int k = 0; k < 3; k++)
+				*test_at(frame, FX_R + k, x, y) += (float)hit.c[k] / (SIDE * SIDE);
+			core_fog_pixel(&hit, &defaults, defaults.density * hit.Z);
+			for (int k = 0; k < 3; k++)
+				truth->c[k] += hit.c[k] / (SIDE * SIDE);
+		}
+	}
+}
+
+static double
+total_error(const char *stages, const struct fx_frame *in, struct core_picture truth)
+{
+	struct fx_frame *out = test_run(stages, in);
+	double sum = 0;
+
+	for (int y = 0; y < in->height; y++)
+		for (int x = 0; x < in->width; x++)
+			for (int k = 0; k < 3; k++)
+				sum += fabs(
+				    *test_at(out, FX_R + k, x, y) - core_at(truth, x, y)->c[k]);
+	fx_frame_free(out);
+	return sum;
+}
+
+static void
+antialiased_edges_lose_their_rim(void **state)
+{
+	const struct core_pixel sky = { { 0.5, 0.7, 1 }, 1, FX_SKY }, clear = { { 0 }, 0, FX_SKY };
+	const struct core_pixel hill = { { 0.4, 0.4, 0.3 }, 1, 300 };
+	const struct silhouette cases[] = { { slope, sky, 1, false }, { disc, sky, 1, false },
+		{ pole, sky, 1, false }, { slope, sky, 1.5, false }, { disc, sky, 1.5, false },
+		{ disc, clear, 1, false }, { disc, hill, 1, false }, { disc, sky, 1, true } };
+
+	(void)state;
+	for (int i = 0; i < FX_COUNT(cases); i++) {
+		struct fx_frame *in = test_frame(64, 48, FX_COLOR | FX_ALPHA | FX_DEPTH);
+		struct core_picture truth = core_picture_of(in);
+
+		for (int y = 0; y < in->height; y++)
+			for (int x = 0; x < in->width; x++)
+				render(&cases[i], in, core_at(truth, x, y), x, y);
+		assert_close(
+		    total_error("fog --antialiased", in, truth) / total_error("fog", in, truth), 0,
+		    0, 0.2);
+		fx_frame_free(in);
+		free(truth.pixels);
+	}
+}
+
+static void
+antialiased_leaves_hard_edges_hard(void **state)
+{
+	struct fx_frame *in = test_frame(64, 48, FX_COLOR | FX_DEPTH);
+	struct core_picture want;
+
+	(void)state;
+	core_fill(in, 0.5f, 0.7f, 1);
+	for (int y = 0; y < in->height; y++) {
+		for (int x = 0; x < in->width; x++) {
+			if (disc(x, y))
+				core_paint(in, x, y, 0.1f, 0.2f, 0.05f);
+			else
+				*test_at(in, FX_Z, x, y) = FX_SKY;
+		}
+	}
+	want = core_picture_of(in);
+	core_fog(want, &defaults, 0);
+	core_expect("fog --antialiased", in, want, FX_COLOR, 1e-3);
+	fx_frame_free(in);
+}
+
+static void
+is_the_same_everywhere(void **state)
+{
+	static const char *const stages[] = { "fog", "fog --fov 50 --keep-sky --far-color 2",
+		"fog --fov 50 --falloff 0.1", "fog --antialiased",
+		"fog --fov 179 --falloff 1e6 --height 1e9 --density 1e6 --antialiased" };
+
+	(void)state;
+	for (int i = 0; i < FX_COUNT(stages); i++) {
+		core_same_bits(stages[i]);
+		core_contains_bad_pixels(stages[i]);
+	}
+	core_mirrors("fog --fov 50", 37, 20);
+	core_mirrors("fog --antialiased", 37, 20);
+}
+
+int
+main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(matches_the_reference),
+		cmocka_unit_test(thin_fog_on_black_is_precise),
+		cmocka_unit_test(no_density_changes_nothing),
+		cmocka_unit_test(the_side_of_a_wall_is_further_away),
+		cmocka_unit_test(height_fog_is_the_integral),
+		cmocka_unit_test(refuses_what_it_cannot_do),
+		cmocka_unit_test(antialiased_edges_lose_their_rim),
+		cmocka_unit_test(antialiased_leaves_hard_edges_hard),
+		cmocka_unit_test(is_the_same_everywhere),
+	};
+
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
