@@ -31,6 +31,9 @@ enum fx_channel {
 	FX_MY,
 	FX_U,
 	FX_V,
+	FX_INDIRECT_R, /* reflected and bounced light on its way to the eye, reflectance applied */
+	FX_INDIRECT_G,
+	FX_INDIRECT_B,
 	FX_CHANNELS
 };
 
@@ -46,6 +49,7 @@ typedef uint32_t fx_set;
 #define FX_NEXT (FX_BIT(FX_NEXT_X) | FX_BIT(FX_NEXT_Y))
 #define FX_ALBEDO (FX_BIT(FX_ALBEDO_R) | FX_BIT(FX_ALBEDO_G) | FX_BIT(FX_ALBEDO_B))
 #define FX_UV (FX_BIT(FX_U) | FX_BIT(FX_V))
+#define FX_INDIRECT (FX_BIT(FX_INDIRECT_R) | FX_BIT(FX_INDIRECT_G) | FX_BIT(FX_INDIRECT_B))
 #define FX_OTHERS FX_BIT(FX_CHANNELS) /* every channel that plays no role */
 #define FX_EVERYTHING (2 * FX_OTHERS - 1)
 
@@ -77,6 +81,7 @@ enum fx_role {
 	FX_ROLE_MX,
 	FX_ROLE_MY,
 	FX_ROLE_UV,
+	FX_ROLE_INDIRECT,
 	FX_ROLES
 };
 
