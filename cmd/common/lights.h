@@ -1,0 +1,24 @@
+/* The options for lights, which mean the same to every filter that takes them. */
+#ifndef FX_COMMON_LIGHTS_H
+#define FX_COMMON_LIGHTS_H
+
+#include "common/option.h"
+#include "pass/surface/lights.h"
+
+/* The field is an fx_vec whose default is NAN, for fx_sun_direction. */
+#define FX_SUN_OPTION(at) \
+	FX_VECTOR("sun", at, -1e9, 1e9, "the direction towards the sun, in world space", \
+	    .unset = "-0.8,0.36,0.48, or -0.8,-0.48,0.36 if z is up")
+
+/* The field is a struct fx_points. */
+#define FX_POINT_OPTION(at) \
+	FX_CUSTOM("point", at, "X,Y,Z,R,G,B", fx_parse_point, \
+	    "add a point light: its world position, and its colour one unit away; repeatable")
+
+/* Adds a light to a struct fx_points. */
+int fx_parse_point(const char *text, void *field, struct fx_error *error);
+
+/* For a command's `check`: refuses a --sun that points nowhere. */
+int fx_check_sun(fx_vec sun, struct fx_error *error);
+
+#endif
