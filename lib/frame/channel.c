@@ -32,6 +32,7 @@ const struct fx_channel_info fx_channels[FX_CHANNELS] = {
 	[FX_INDIRECT_R] = { "indirect.R", 0 },
 	[FX_INDIRECT_G] = { "indirect.G", 0 },
 	[FX_INDIRECT_B] = { "indirect.B", 0 },
+	[FX_SHELTER] = { "shelter", 0 },
 };
 
 const struct fx_role_info fx_roles[FX_ROLES] = {
@@ -49,10 +50,11 @@ const struct fx_role_info fx_roles[FX_ROLES] = {
 	[FX_ROLE_MY] = { FX_MY, 1, 1 },
 	[FX_ROLE_UV] = { FX_U, 2, 2 },
 	[FX_ROLE_INDIRECT] = { FX_INDIRECT_R, 3, 3 },
+	[FX_ROLE_SHELTER] = { FX_SHELTER, 1, 1 },
 };
 
 const char *const fx_role_names[FX_ROLES + 1] = { "color", "alpha", "depth", "normal", "motion",
-	"class", "albedo", "ao", "shadow", "lift", "mx", "my", "uv", "indirect", NULL };
+	"class", "albedo", "ao", "shadow", "lift", "mx", "my", "uv", "indirect", "shelter", NULL };
 
 enum fx_channel
 fx_channel_named(const char *name)

@@ -34,6 +34,7 @@ enum fx_channel {
 	FX_INDIRECT_R, /* reflected and bounced light on its way to the eye, reflectance applied */
 	FX_INDIRECT_G,
 	FX_INDIRECT_B,
+	FX_SHELTER, /* 1 where something overhead keeps snow off, 0 under the open sky */
 	FX_CHANNELS
 };
 
@@ -82,6 +83,7 @@ enum fx_role {
 	FX_ROLE_MY,
 	FX_ROLE_UV,
 	FX_ROLE_INDIRECT,
+	FX_ROLE_SHELTER,
 	FX_ROLES
 };
 
