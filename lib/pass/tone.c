@@ -168,7 +168,7 @@ static void
 rows(struct fx_job *job, int y0, int y1)
 {
 	const struct fx_tone_params *p = job->params;
-	const float gain = (float)exp2(p->exposure), range = fx_max(p->range, 1e-30f);
+	const float gain = (float)exp2((double)p->exposure), range = fx_max(p->range, 1e-30f);
 
 	for (int y = y0; y < y1; y++) {
 		const struct row row = { job, y, fx_in3(job, FX_R, y), fx_out3(job, FX_R, y),

@@ -6,9 +6,11 @@
 static struct core_picture
 new_picture(int width, int height)
 {
-	struct core_pixel *pixels = calloc((size_t)width * (size_t)height, sizeof *pixels);
+	size_t count = (size_t)width * (size_t)height;
+	struct core_pixel *pixels = count ? calloc(count, sizeof *pixels) : NULL;
 
-	assert_non_null(pixels);
+	if (!pixels)
+		abort();
 	return (struct core_picture){ width, height, pixels };
 }
 
@@ -180,21 +182,31 @@ add_doubled(struct core_picture fine, struct core_picture coarse, double weight)
 				    weight * bilinear(coarse, k, x / 2.0 - 0.25, y / 2.0 - 0.25);
 }
 
+/* Turns D[i] into U[i], where so many levels lie below it. */
+static void
+add_levels(struct core_picture D, int below)
+{
+	if (below > 0) {
+		struct core_picture next = halved(D);
+
+		add_levels(next, below - 1);
+		add_doubled(D, next, 1);
+		free(next.pixels);
+	}
+}
+
 void
 core_box_bloom(struct core_picture picture, const struct fx_bloom_params *p)
 {
 	int by_size = (int)fmax(1, floor(log2(fmin(picture.width, picture.height))) - 4);
 	int L = p->levels ? p->levels : by_size;
-	struct core_picture D[FX_BLOOM_MAX_LEVELS + 1] = { new_picture(
-	    picture.width, picture.height) };
+	struct core_picture P = new_picture(picture.width, picture.height), first;
 
 	for (int i = 0; i < picture.width * picture.height; i++)
-		core_bloom_source(picture.pixels[i].c, p, D[0].pixels[i].c);
-	for (int i = 0; i < L; i++)
-		D[i + 1] = halved(D[i]);
-	for (int i = L - 1; i >= 1; i--)
-		add_doubled(D[i], D[i + 1], 1);
-	add_doubled(picture, D[1], (double)p->intensity / L);
-	for (int i = 0; i <= L; i++)
-		free(D[i].pixels);
+		core_bloom_source(picture.pixels[i].c, p, P.pixels[i].c);
+	first = halved(P);
+	add_levels(first, L - 1);
+	add_doubled(picture, first, (double)p->intensity / L);
+	free(P.pixels);
+	free(first.pixels);
 }

@@ -117,11 +117,21 @@ smooth_keeps_a_corner_source(void **state)
 {
 	(void)state;
 	for (int i = 0; i < FX_COUNT(sizes); i++) {
+		struct core_picture middle = glow_of(sizes[i], sizes[i][0] / 2, sizes[i][1] / 2);
+		double peak = core_at(middle, sizes[i][0] / 2, sizes[i][1] / 2)->c[0];
+
+		free(middle.pixels);
 		for (int corner = 0; corner < 4; corner++) {
 			struct core_picture glow = glow_of(sizes[i],
 			    corner % 2 ? sizes[i][0] - 1 : 0, corner / 2 ? sizes[i][1] - 1 : 0);
 
 			assert_close(moment(glow, 0, 0, 0, 0), 0.7 * 100, 1e-4, 0);
+
+			/* All of it in a quarter of the room is about four times as bright, no
+			 * more.
+			 */
+			for (int at = 0; at < glow.width * glow.height; at++)
+				assert_close(glow.pixels[at].c[0], 0, 0, 4.5 * peak);
 			free(glow.pixels);
 		}
 	}

@@ -1,3 +1,4 @@
+#include <stdio.h>
 #include <stdlib.h>
 
 #include "support/core.h"
@@ -70,13 +71,49 @@ the_side_of_a_wall_is_further_away(void **state)
 	for (int y = 0; y < in->height; y++)
 		*test_at(in, FX_Z, 0, y) = 100;
 	out = test_run("fog --fov 90 --show transmittance", in);
-	assert_close(-log(*test_at(out, FX_R, 0, 0)) / 0.005, 141.4, 0, 0.1);
-	assert_close(-log(*test_at(out, FX_R, 0, 500)) / 0.005, 100, 0, 0.01);
+	assert_close(-logf(*test_at(out, FX_R, 0, 0)) / 0.005, 141.4, 0, 0.1);
+	assert_close(-logf(*test_at(out, FX_R, 0, 500)) / 0.005, 100, 0, 0.01);
 	fx_frame_free(out);
 	out = test_run("fog --fov 90 --show distance", in);
 	assert_close(*test_at(out, FX_R, 0, 500), 0.5, 1e-6, 0);
 	fx_frame_free(in);
 	fx_frame_free(out);
+}
+
+/* Depth Z in each encoding, for a ray that is `stretch` times as long. */
+static double
+encoded(int encoding, double Z, double stretch)
+{
+	const double near = 0.5, far = 400, standard = far * (Z - near) / (Z * (far - near));
+	const double stored[] = { Z / 4, Z * stretch, 1 / Z, standard, 1 - standard, near / Z,
+		(Z - near) / (far - near) };
+
+	return stored[encoding];
+}
+
+static void
+every_depth_encoding_gives_the_same_fog(void **state)
+{
+	static const char *const encodings[] = { "planar:4", "radial", "inverse",
+		"standard:0.5:400", "reversed:0.5:400", "reversed:0.5:inf", "range:0.5:400" };
+
+	(void)state;
+	for (int i = 0; i < FX_COUNT(encodings); i++) {
+		struct fx_frame *in = test_random_frame(1, 33, FX_COLOR | FX_DEPTH, 1);
+		struct core_picture want = core_picture_of(in);
+		char stages[64];
+
+		for (int y = 0; y < in->height; y++) {
+			core_at(want, 0, y)->Z = 1 + 5 * y;
+			*test_at(in, FX_Z, 0, y) =
+			    (float)encoded(i, 1 + 5 * y, hypot(1, (y - 16) / 16.5));
+		}
+		in->decoded = false;
+		core_fog(want, &defaults, 90);
+		snprintf(stages, sizeof stages, "fog --fov 90 -e depth=%s", encodings[i]);
+		core_expect(stages, in, want, FX_COLOR | FX_DEPTH, 0);
+		fx_frame_free(in);
+	}
 }
 
 /* Simpson's rule along a ray that climbs by `climb` for each unit of its length. */
@@ -246,6 +283,51 @@ antialiased_edges_lose_their_rim(void **state)
 	}
 }
 
+/* Every 3 x 3 block of a large frame makes one antialiased pixel, with the depth of its centre. */
+static struct fx_frame *
+shrunk(struct core_picture large)
+{
+	struct fx_frame *small = test_frame(large.width / 3, large.height / 3, FX_COLOR | FX_DEPTH);
+
+	for (int y = 0; y < 3 * small->height; y++) {
+		for (int x = 0; x < 3 * small->width; x++) {
+			for (int k = 0; k < 3; k++)
+				*test_at(small, FX_R + k, x / 3, y / 3) +=
+				    (float)core_at(large, x, y)->c[k] / 9;
+			if (x % 3 == 1 && y % 3 == 1)
+				*test_at(small, FX_Z, x / 3, y / 3) =
+				    (float)core_at(large, x, y)->Z;
+		}
+	}
+	return small;
+}
+
+/* Rims of snow, wires and railings a pixel wide are far harder than a plain silhouette. */
+static void
+antialiased_helps_a_real_render(void **state)
+{
+	struct fx_frame *large, *in, *fogged;
+	struct core_picture picture, truth;
+
+	(void)state;
+	assert_int_equal(test_run_files("pack --keep color,depth",
+	                     test_data("blender/hd/snowtown.0001.exr"), &large, 1),
+	    1);
+	assert_int_equal(fx_frame_widen(large, FX_COLOR), 0);
+	picture = core_picture_of(large);
+	in = shrunk(picture);
+	core_fog(picture, &defaults, 0);
+	fogged = shrunk(picture);
+	truth = core_picture_of(fogged);
+	assert_close(
+	    total_error("fog --antialiased", in, truth) / total_error("fog", in, truth), 0, 0, 0.5);
+	fx_frame_free(large);
+	fx_frame_free(in);
+	fx_frame_free(fogged);
+	free(picture.pixels);
+	free(truth.pixels);
+}
+
 static void
 antialiased_leaves_hard_edges_hard(void **state)
 {
@@ -292,9 +374,11 @@ main(void)
 		cmocka_unit_test(thin_fog_on_black_is_precise),
 		cmocka_unit_test(no_density_changes_nothing),
 		cmocka_unit_test(the_side_of_a_wall_is_further_away),
+		cmocka_unit_test(every_depth_encoding_gives_the_same_fog),
 		cmocka_unit_test(height_fog_is_the_integral),
 		cmocka_unit_test(refuses_what_it_cannot_do),
 		cmocka_unit_test(antialiased_edges_lose_their_rim),
+		cmocka_unit_test(antialiased_helps_a_real_render),
 		cmocka_unit_test(antialiased_leaves_hard_edges_hard),
 		cmocka_unit_test(is_the_same_everywhere),
 	};
