@@ -221,14 +221,15 @@ rows(struct fx_job *job, int y0, int y1)
 		FX_EACH (x, 0, width) {
 			struct around l = look_around(above, here, below, x);
 			float least = fx_max(threshold * brightest(l), threshold_min);
+			float contrast = range(l);
 
-			marks[x] = (range(l) >= least) & (range(l) * open[x] > 0);
+			marks[x] = (contrast >= least) & (contrast * open[x] > 0);
 			fx_pixel_store(out, x, fx_pixel_load(in, x));
 			fx_trace(job, x, y, "Y", l.m);
 			fx_trace2(job, x, y, "N, S", l.n, l.s);
 			fx_trace2(job, x, y, "W, E", l.w, l.e);
-			fx_trace2(job, x, y, "range, least", range(l), least);
-			fx_show(job, x, y, SHOW_CONTRAST, range(l));
+			fx_trace2(job, x, y, "range, least", contrast, least);
+			fx_show(job, x, y, SHOW_CONTRAST, contrast);
 			fx_show(job, x, y, SHOW_EDGES, 0);
 			fx_show(job, x, y, SHOW_BLEND, 0);
 		}
