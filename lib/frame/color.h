@@ -70,7 +70,7 @@ fx_luma(fx_vec c)
 FX_INLINE float
 fx_coverage(float alpha)
 {
-	return (alpha > 1e-30f) & (alpha < 1e30f) ? alpha : 1;
+	return ((alpha > 1e-30f) & (alpha < 1e30f)) ? alpha : 1;
 }
 
 #endif

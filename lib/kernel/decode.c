@@ -23,7 +23,7 @@ depth_row(float *out, const float *in, int count, struct fx_depth_rule rule, str
 		    (z < FX_SKY_FROM);
 
 		out[x] = surface ? z : FX_SKY;
-		saw |= ((v > 0) & (v < 1) ? FX_SAW_FRACTION : 0) | (v > 1 ? FX_SAW_MORE : 0);
+		saw |= (((v > 0) & (v < 1)) ? FX_SAW_FRACTION : 0) | (v > 1 ? FX_SAW_MORE : 0);
 	}
 	return saw;
 }

@@ -21,7 +21,7 @@ fx_ids_match(const struct fx_ids *ids, const float *id, float *chosen, int width
 
 		FX_EACH (x, 0, width)
 			chosen[x] =
-			    (id[x] - first >= -0.5f) & (id[x] - last < 0.5f) ? 1 : chosen[x];
+			    ((id[x] - first >= -0.5f) & (id[x] - last < 0.5f)) ? 1 : chosen[x];
 	}
 }
 

@@ -86,8 +86,8 @@ struct fx_job {
 	enum fx_state state; /* of the input: `start` may change the frame's */
 
 	/*
-	 * Whole planes, or NULL: `in` where the frame lacks it, `out` also where nothing later
-	 * needs it. The two are the same memory unless the channel is in needs.around.
+	 * Whole planes, or NULL: `in` unless it is declared and there, `out` also where nothing
+	 * later needs it. The two may be the same memory, except for a channel in needs.around.
 	 */
 	const float *in[FX_CHANNELS];
 	float *out[FX_CHANNELS];
