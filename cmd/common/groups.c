@@ -125,7 +125,8 @@ static const struct fx_option output[] = {
 	    .unset = "by the extension"),
 	FX_TEXT("compression", AT(output.compression), "NAME",
 	    "none, rle, zips, zip or piz; for PNG 0 to 9",
-	    .unset = "zip for files, none for the stream, 1 for PNG"),
+	    .unset =
+	        "zip for files, none for the stream, and for PNG a faster method than any level"),
 	FX_FLAG("half", AT(output.half), "write colour and alpha to EXR as 16-bit floats"),
 	FX_FLAG("dither", AT(output.dither), "hide a PNG's banding with noise"),
 	{ 0 },

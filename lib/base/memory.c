@@ -18,7 +18,6 @@ enum { LINE = 64, HUGE_PAGE = 2 << 20 };
 /* This stands in the cache line before each block. */
 struct header {
 	atomic_int holders;
-	atomic_bool given_away;
 	size_t bytes;
 	void *mapping; /* NULL on the heap */
 	size_t mapped;
@@ -113,8 +112,6 @@ fx_release(void *block)
 		return;
 	if (!header->mapping) {
 		free(header);
-	} else if (header->given_away) {
-		munmap(header->mapping, header->mapped);
 	} else {
 		pthread_mutex_lock(&lock);
 		header->next_idle = idle;
@@ -126,18 +123,7 @@ fx_release(void *block)
 bool
 fx_shared(const void *block)
 {
-	return atomic_load(&header_of(block)->holders) > 1 || header_of(block)->given_away;
-}
-
-bool
-fx_give_away(void *block)
-{
-	struct header *header = header_of(block);
-
-	if (!header->mapping)
-		return false;
-	header->given_away = true;
-	return true;
+	return atomic_load(&header_of(block)->holders) > 1;
 }
 
 void

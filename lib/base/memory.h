@@ -18,12 +18,6 @@ void fx_release(void *block);
 /* Whether anyone else holds the block, so that it must not be written. */
 bool fx_shared(const void *block);
 
-/*
- * Promises that the block's pages are never used again, so that they may be lent to a pipe.
- * Returns false for a small block, which has no pages of its own.
- */
-bool fx_give_away(void *block);
-
 /* Returns the idle blocks to the system. */
 void fx_memory_trim(void);
 

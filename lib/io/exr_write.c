@@ -6,6 +6,7 @@
 #include "base/memory.h"
 #include "frame/attribute.h"
 #include "io/exr.h"
+#include "io/pipe.h"
 #include "io/sink.h"
 
 const char *const fx_compression_names[] = { "none", "rle", "zips", "zip", "piz", NULL };
@@ -135,13 +136,13 @@ index_blocks(const struct fx_exr_writer *writer, size_t header_bytes, uint64_t *
 }
 
 static int
-write_blocks(
-    const struct fx_exr_writer *writer, int fd, uint64_t *labels, bool lend, struct fx_error *error)
+write_blocks(const struct fx_exr_writer *writer, int fd, uint64_t *labels, int from, int to,
+    bool lend, struct fx_error *error)
 {
 	struct iovec pieces[2 * FX_MAX_PLANES];
 	int count = 0;
 
-	for (int i = 0; i < writer->block_count; i++) {
+	for (int i = from; i < to; i++) {
 		pieces[count++] = (struct iovec){ &labels[i], 8 };
 		if (writer->blocks)
 			pieces[count++] = (struct iovec){ writer->blocks +
@@ -155,7 +156,7 @@ write_blocks(
 			    (struct iovec){ (char *)writer->planes[c]->pixels + size * (size_t)i,
 				    size };
 		}
-		if (count >= FX_MAX_PLANES - 1 || i == writer->block_count - 1) {
+		if (count >= FX_MAX_PLANES - 1 || i == to - 1) {
 			if (fx_write_pieces(fd, pieces, count, lend, error))
 				return -1;
 			count = 0;
@@ -164,18 +165,21 @@ write_blocks(
 	return 0;
 }
 
-/* Whether the pipe can have our pages themselves, which saves copying them into it. */
-static bool
-can_lend(const struct fx_exr_writer *writer, int fd, void *table)
+/* Lends a pipe all but the last lines. Those are copied, and push the lent ones out of it. */
+static int
+write_pixels(const struct fx_exr_writer *writer, int fd, uint64_t *labels, struct fx_error *error)
 {
-	bool lend = !writer->blocks && fx_frame_area(writer->frame) >= 1 << 20 &&
-	    fx_pipe_enlarge(fd) && fx_give_away(table);
+	/* Each lent piece takes a page's place in the pipe, so short rows are cheaper to copy. */
+	size_t room = writer->blocks || writer->frame->width < 256 ? 0 : fx_pipe_lendable(fd);
+	int copied = (int)(room / writer->line_bytes) + 1;
+	int lent = room ? fx_imax(writer->block_count - copied, 0) : 0;
 
-	if (getenv("NOLEND"))
-		return false;
-	for (int c = 0; lend && c < writer->plane_count; c++)
-		lend = fx_give_away(writer->planes[c]->pixels);
-	return lend;
+	if (write_blocks(writer, fd, labels, 0, lent, true, error) ||
+	    write_blocks(writer, fd, labels, lent, writer->block_count, false, error))
+		return -1;
+	if (lent)
+		fx_pipe_reclaim(fd, (size_t)copied * writer->line_bytes);
+	return 0;
 }
 
 int
@@ -184,8 +188,7 @@ fx_exr_write(const struct fx_exr_writer *writer, int fd, const struct fx_marks *
 {
 	size_t table_bytes = 8 * (size_t)writer->block_count;
 	struct fx_frame *header = fx_frame_like(writer->frame);
-	/* Large enough to have pages of its own, should they be lent. */
-	uint64_t *table = fx_alloc(16 * (size_t)FX_MAX_SIDE);
+	uint64_t *table = malloc(2 * table_bytes);
 	int32_t start[2] = { 20000630, header && table ? complete(header, writer, marks) : -1 };
 	int status = start[1] < 0 ? fx_no_memory(error) : 0;
 
@@ -198,9 +201,8 @@ fx_exr_write(const struct fx_exr_writer *writer, int fd, const struct fx_marks *
 		status = fx_write_pieces(fd, pieces, FX_COUNT(pieces), false, error);
 	}
 	if (!status)
-		status = write_blocks(
-		    writer, fd, table + writer->block_count, can_lend(writer, fd, table), error);
-	fx_release(table);
+		status = write_pixels(writer, fd, table + writer->block_count, error);
+	free(table);
 	fx_frame_free(header);
 	return status;
 }

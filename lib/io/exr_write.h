@@ -25,7 +25,7 @@ struct fx_exr_writer {
 int fx_exr_encode(struct fx_exr_writer *writer, const struct fx_frame *frame,
     enum fx_compression compression, struct fx_error *error);
 
-/* `marks` is NULL for a file. After a write to a pipe, the planes must not change. */
+/* `marks` is NULL for a file. */
 int fx_exr_write(const struct fx_exr_writer *writer, int fd, const struct fx_marks *marks,
     struct fx_error *error);
 

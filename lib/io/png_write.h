@@ -7,14 +7,18 @@
 
 #include "frame/frame.h"
 
+/* The default level: see io/runs.h. */
+enum { FX_PNG_RUNS = -1 };
+
 struct fx_png_writer {
 	/* The caller's. */
 	bool deep, dither;
-	int level; /* 0 to 9 */
+	int level; /* 0 to 9 for libdeflate, or FX_PNG_RUNS */
 
 	const struct fx_frame *frame;
 	const float *channels[4];
-	size_t row_bytes;
+	size_t row_bytes, stride;
+	struct fx_png_piece *pieces; /* by first row */
 	unsigned char *filtered, *scratch;
 	atomic_bool hides_color; /* some colour lies under alpha 0 */
 
@@ -29,7 +33,7 @@ int fx_png_begin(
 /* Takes rows of the planes, from any thread. `writer` is a struct fx_png_writer. */
 void fx_png_rows(void *writer, int y0, int y1);
 
-/* Deflates. It does not look at the planes, so they may be gone. */
+/* Makes the file. It does not look at the planes, so they may be gone. */
 int fx_png_finish(struct fx_png_writer *writer, struct fx_error *error);
 
 void fx_png_free(struct fx_png_writer *writer);

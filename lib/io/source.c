@@ -10,21 +10,14 @@
 #include <unistd.h>
 
 #include "frame/frame.h"
+#include "io/pipe.h"
 
-enum { FIRST_READ = 16 << 10, PIPE_BYTES = 1 << 20 };
+enum { FIRST_READ = 16 << 10 };
 
 int
 fx_truncated(struct fx_error *error)
 {
 	return fx_fail(error, "truncated: it ends in the middle of a frame");
-}
-
-bool
-fx_pipe_enlarge(int fd)
-{
-	/* Past the user's quota this fails, and the pipe is merely slower. */
-	fcntl(fd, F_SETPIPE_SZ, PIPE_BYTES);
-	return fcntl(fd, F_GETPIPE_SZ) > 0;
 }
 
 int
@@ -42,6 +35,7 @@ fx_source_open(struct fx_source *source, const char *path, struct fx_error *erro
 		source->file_size = (uint64_t)status.st_size;
 	} else {
 		fx_pipe_enlarge(source->fd);
+		fx_pipe_promise_to_copy(source->fd);
 	}
 	return 0;
 }

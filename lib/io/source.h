@@ -57,9 +57,6 @@ void fx_blob_close(struct fx_blob *blob);
 /* Moves past `bytes` of a list of pieces. Returns how many are left, from *pieces on. */
 int fx_pieces_advance(struct iovec **pieces, int count, size_t bytes);
 
-/* Gives a pipe the largest buffer that any process may have. Returns false if it is no pipe. */
-bool fx_pipe_enlarge(int fd);
-
 int fx_truncated(struct fx_error *error);
 
 #endif

@@ -116,7 +116,7 @@ paeth(uint8_t left, uint8_t above, uint8_t corner)
 	        to_corner = size_of((int16_t)(down + across));
 	uint8_t other = to_above <= to_corner ? above : corner;
 
-	return (to_left <= to_above) & (to_left <= to_corner) ? left : other;
+	return ((to_left <= to_above) & (to_left <= to_corner)) ? left : other;
 }
 
 static void
@@ -128,9 +128,6 @@ filter(uint8_t *out, const uint8_t *row, const uint8_t *above, int size, int ste
 	if (kind == FX_PNG_SUB)
 		FX_EACH (i, 0, size)
 			out[i] = (uint8_t)(row[i] - left[i]);
-	else if (kind == FX_PNG_UP)
-		FX_EACH (i, 0, size)
-			out[i] = (uint8_t)(row[i] - above[i]);
 	else
 		FX_EACH (i, 0, size)
 			out[i] = (uint8_t)(row[i] - paeth(left[i], above[i], corner[i]));

@@ -9,7 +9,7 @@
 #include "cpu/isa.h"
 
 /* Numbered as in PNG. */
-enum fx_png_filter { FX_PNG_SUB = 1, FX_PNG_UP = 2, FX_PNG_PAETH = 4 };
+enum fx_png_filter { FX_PNG_SUB = 1, FX_PNG_PAETH = 4 };
 
 struct fx_png_row {
 	const float *channels[4]; /* the fourth is NULL without alpha */

@@ -404,7 +404,7 @@ fx_chain_run(struct fx_chain *chain)
 		loop.last_temporal = is_temporal(chain->stages[i]) ? i : loop.last_temporal;
 		loop.delays |= chain->stages[i]->needs.after > 0;
 	}
-	/* A lane alone deflates its PNG; for all else, the other threads join in. */
+	/* Lanes cover what one thread must do alone, such as reading a PNG; the rest join in. */
 	loop.lanes = fx_imin(fx_thread_count(), 2 + fx_thread_count() / 2);
 	fx_lanes(loop.lanes, lane, &loop);
 	if (chain->stopped && !loop.status) {

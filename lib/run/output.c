@@ -10,6 +10,7 @@
 #include "base/text.h"
 #include "door/names.h"
 #include "io/exr_write.h"
+#include "io/pipe.h"
 #include "io/png_write.h"
 #include "kernel/half.h"
 
@@ -60,7 +61,7 @@ fx_output_check(struct fx_output *output, struct fx_error *error)
 			    "--compression: '%s' is not none, rle, zips, zip or piz, as EXR needs",
 			    compression);
 	} else {
-		output->level = 1;
+		output->level = FX_PNG_RUNS;
 		if (compression &&
 		    (!fx_parse_int(compression, &output->level) || output->level < 0 ||
 		        output->level > 9))
@@ -111,7 +112,7 @@ encode_png(const struct fx_output *output, struct fx_item *item, struct fx_png_w
 	        &item->error))
 		return -1;
 	fx_group_run(&item->group);
-	/* The next frame can have the planes while this one deflates. */
+	/* The next frame can have the planes while this one is finished. */
 	fx_frame_keep(item->frame, 0);
 	if (png->hides_color)
 		fx_remark(item->frame, FX_NOTE_ONCE,
