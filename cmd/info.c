@@ -1,0 +1,93 @@
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/text.h"
+#include "common/run.h"
+#include "common/say.h"
+#include "info/describe.h"
+
+struct params {
+	bool json;
+	int pixel[2];
+};
+
+/* Reads all of a frame. If the door refuses it, that is said, and its channels are still listed. */
+static int
+describe(const struct fx_call *call, struct fx_image *image, struct fx_error *error)
+{
+	const struct params *p = call->stage.params;
+	struct fx_description about = { .pixel = p->pixel[0] < 0 ? NULL : p->pixel,
+		.png_depth = !image->top_code ? 0
+		    : image->top_code > 255   ? 16
+		                              : 8 };
+	struct fx_frame *frame = image->frame;
+
+	if (about.pixel &&
+	    (p->pixel[0] >= frame->display.width || p->pixel[1] >= frame->display.height))
+		return fx_fail(error, "--pixel %d,%d lies outside its %d x %d pixels", p->pixel[0],
+		    p->pixel[1], frame->display.width, frame->display.height);
+	if (fx_image_load(image, NULL, error))
+		return -1;
+	struct fx_frame *stored = fx_frame_copy(frame);
+	if (!stored)
+		return fx_no_memory(error);
+
+	int status =
+	    fx_door_pass(&call->stage.door, frame, image, FX_EVERYTHING, about.verdicts, error);
+	about.stored = stored;
+	about.frame = status ? stored : frame;
+	about.has_roles = !status;
+	if (!status || !p->json)
+		(p->json ? fx_print_json : fx_print_description)(&about);
+	for (const struct fx_remark *remark = frame->remarks; remark; remark = remark->next)
+		fx_tell(frame, remark);
+	fx_frame_free(stored);
+	return status;
+}
+
+static int
+info(struct fx_call *call)
+{
+	struct fx_error error;
+	struct fx_image image;
+	int status = 0;
+	bool last;
+
+	call->input.skip_handles = true;
+	if (fx_open_input(call, NULL, &error) || fx_call_open(call, &error))
+		return fx_complain(&error);
+	for (enum fx_next next = FX_NEXT_FRAME;
+	     next != FX_NEXT_END && (!status || call->input.keep_going);) {
+		next = fx_input_next(&call->input, &image, &last, &error);
+		if (next == FX_NEXT_FRAME && describe(call, &image, &error)) {
+			fx_error_prefix(&error, "%s", image.frame->source);
+			next = FX_NEXT_FAILED;
+		}
+		fflush(stdout);
+		if (next == FX_NEXT_FAILED)
+			status = fx_complain(&error);
+		fx_image_drain(&image);
+		fx_image_close(&image);
+	}
+	return fx_finish_printing(status ? status : call->input.status, FX_EXIT_FAILURE);
+}
+
+static const struct params defaults = { .pixel = { -1, -1 } };
+
+static const struct fx_option options[] = {
+	FX_FLAG("json", offsetof(struct params, json), "print one line of JSON for each frame"),
+	FX_CUSTOM("pixel", offsetof(struct params, pixel), "X,Y", fx_parse_pixel,
+	    "also print every channel's value at this pixel"),
+	{ 0 },
+};
+
+const struct fx_command fx_info_command = {
+	.name = "info",
+	.summary = "describe frames: channels, roles, ranges and bad pixels",
+	.example = "fx-info shot.0001.exr --pixel 320,180",
+	.options = options,
+	.defaults = &defaults,
+	.params_size = sizeof defaults,
+	.without = FX_PROBE_OPTIONS | FX_OUTPUT_OPTIONS,
+	.main = info,
+};

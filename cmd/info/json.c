@@ -1,0 +1,110 @@
+#include <math.h>
+#include <stdio.h>
+
+#include "base/text.h"
+#include "info/describe.h"
+
+/* JSON has no NaN or infinity, so they are strings. */
+static void
+print_number(const char *key, double value)
+{
+	printf(",\"%s\":", key);
+	if (isfinite(value))
+		printf("%.10g", value);
+	else
+		printf(isnan(value) ? "\"nan\"" : value > 0 ? "\"inf\"" : "\"-inf\"");
+}
+
+static void
+print_text(const char *before, const char *key, const char *text)
+{
+	printf("%s\"%s\":", before, key);
+	fx_put_json(stdout, text);
+}
+
+static void
+print_vector(const char *key, fx_vec v)
+{
+	printf(",\"%s\":[%.9g,%.9g,%.9g]", key, v.x, v.y, v.z);
+}
+
+static void
+print_header(const struct fx_description *about)
+{
+	const struct fx_frame *frame = about->frame;
+	const struct fx_box *display = &frame->display;
+
+	print_text("{", "source", frame->source);
+	print_text(",", "format",
+	    !about->png_depth           ? "exr"
+	        : about->png_depth == 8 ? "png"
+	                                : "png16");
+	printf(",\"frame\":%d,\"handle\":%s,\"width\":%d,\"height\":%d", frame->number,
+	    frame->handle ? "true" : "false", display->width, display->height);
+	printf(",\"display_window\":[%d,%d,%d,%d]", frame->origin_x + display->x,
+	    frame->origin_y + display->y, display->width, display->height);
+	printf(",\"data_window\":[%d,%d,%d,%d]", frame->origin_x, frame->origin_y, frame->width,
+	    frame->height);
+	print_number("pixel_aspect", frame->aspect);
+	print_text(",", "state", fx_state_names[frame->state]);
+	print_text(",", "primaries", fx_primaries_name(frame));
+	printf(",\"jitter\":[%.9g,%.9g]", frame->jitter[0], frame->jitter[1]);
+	print_text(",\"camera\":{", "world_up", frame->z_up ? "z" : "y");
+	if (frame->camera.fov > 0)
+		print_number("fov", frame->camera.fov);
+	if (fx_camera_placed(&frame->camera)) {
+		print_vector("eye", frame->camera.eye);
+		print_vector("forward", frame->camera.forward);
+		print_vector("up", frame->camera.up);
+	}
+	putchar('}');
+}
+
+static void
+print_roles(const struct fx_description *about)
+{
+	const char *comma = "";
+
+	printf(",\"roles\":{");
+	for (int role = 0; role < FX_ROLES; role++) {
+		const struct fx_verdict *verdict = &about->verdicts[role];
+
+		if (!verdict->plays)
+			continue;
+		printf("%s\"%s\":", comma, fx_role_names[role]);
+		print_text("{", "from", verdict->channels);
+		print_text(",", "encoding", verdict->encoding);
+		print_text(",", "why", verdict->why);
+		putchar('}');
+		comma = ",";
+	}
+	putchar('}');
+}
+
+void
+fx_print_json(const struct fx_description *about)
+{
+	print_header(about);
+	print_roles(about);
+	printf(",\"stored\":[");
+	for (int i = 0; i < about->stored->plane_count; i++) {
+		printf("%s", i ? "," : "");
+		fx_put_json(stdout, about->stored->planes[i].name);
+	}
+	printf("],\"channels\":[");
+	for (int i = 0; i < about->frame->plane_count; i++) {
+		const struct fx_plane *plane = &about->frame->planes[i];
+		struct fx_statistics s = fx_measure(about->frame, plane);
+
+		print_text(i ? ",{" : "{", "name", plane->name);
+		print_text(",", "type", fx_type_name(plane->type));
+		print_number("min", s.min);
+		print_number("max", s.max);
+		print_number("mean", s.mean);
+		printf(",\"nan\":%zu,\"infinite\":%zu,\"sky\":%zu", s.nan, s.infinite, s.sky);
+		if (about->pixel)
+			print_number("value", fx_sample(about->frame, plane, about->pixel));
+		putchar('}');
+	}
+	puts("]}");
+}

@@ -1,0 +1,81 @@
+#include <stdio.h>
+
+#include "base/text.h"
+#include "info/describe.h"
+
+static void
+print_header(const struct fx_description *about)
+{
+	const struct fx_frame *frame = about->frame;
+	const struct fx_camera *camera = &frame->camera;
+
+	fx_put_escaped(stdout, frame->source);
+	printf("\n  frame    %d%s\n  size     %d x %d", frame->number,
+	    frame->handle ? ", a handle" : "", frame->display.width, frame->display.height);
+	if (frame->width != frame->display.width || frame->height != frame->display.height)
+		printf(", within planes of %d x %d from %d,%d", frame->width, frame->height,
+		    frame->origin_x, frame->origin_y);
+	if (frame->aspect != 1)
+		printf(", pixel aspect %g", frame->aspect);
+	printf(about->png_depth ? ", %d-bit PNG\n" : ", EXR\n", about->png_depth);
+	if (about->verdicts[FX_ROLE_COLOR].plays)
+		printf("  colour   %s, %s primaries\n", fx_state_names[frame->state],
+		    fx_primaries_name(frame));
+	if (frame->jitter[0] != 0 || frame->jitter[1] != 0)
+		printf("  jitter   %g,%g\n", frame->jitter[0], frame->jitter[1]);
+	printf(camera->fov > 0 ? "  camera   %g degrees high" : "  camera   no field of view",
+	    camera->fov);
+	if (fx_camera_placed(camera))
+		printf(", at %g,%g,%g facing %.3g,%.3g,%.3g", camera->eye.x, camera->eye.y,
+		    camera->eye.z, camera->forward.x, camera->forward.y, camera->forward.z);
+	printf("; %s is up\n", frame->z_up ? "z" : "y");
+}
+
+static void
+print_roles(const struct fx_description *about)
+{
+	for (int role = 0; role < FX_ROLES; role++) {
+		const struct fx_verdict *verdict = &about->verdicts[role];
+
+		if (!*verdict->channels)
+			continue;
+		printf("  role     %-8s", fx_role_names[role]);
+		fx_put_escaped(stdout, verdict->channels);
+		if (verdict->plays)
+			printf(" (%s; %s)\n", verdict->why, verdict->encoding);
+		else
+			printf(" looks like %s, but plays no role without -e %s=\n", verdict->why,
+			    fx_role_names[role]);
+	}
+}
+
+static void
+print_channel(const struct fx_description *about, const struct fx_plane *plane)
+{
+	struct fx_statistics s = fx_measure(about->frame, plane);
+
+	printf("  %-6s %12.6g %12.6g %12.6g  ", fx_type_name(plane->type), s.min, s.max, s.mean);
+	fx_put_escaped(stdout, plane->name);
+	if (about->pixel)
+		printf(plane->type == FX_UINT ? " = %.0f" : " = %.9g",
+		    fx_sample(about->frame, plane, about->pixel));
+	if (s.sky)
+		printf("  (%zu sky)", s.sky);
+	if (s.nan || s.infinite)
+		printf("  (%zu NaN, %zu infinite)", s.nan, s.infinite);
+	putchar('\n');
+}
+
+void
+fx_print_description(const struct fx_description *about)
+{
+	print_header(about);
+	if (about->has_roles)
+		print_roles(about);
+	printf("  %-6s %12s %12s %12s  channel", "type", "min", "max", "mean");
+	if (about->pixel)
+		printf(" = value at %d,%d", about->pixel[0], about->pixel[1]);
+	putchar('\n');
+	for (int i = 0; i < about->frame->plane_count; i++)
+		print_channel(about, &about->frame->planes[i]);
+}
