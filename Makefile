@@ -8,7 +8,7 @@ PKG_CONFIG ?= pkg-config
 
 .SECONDARY:
 .DELETE_ON_ERROR:
-.PHONY: all deps demo test man lint tidy format sanitize fuzz bench test-slurm install uninstall dist clean FORCE
+.PHONY: all deps demo test man lint tidy format sanitize fuzz fuzzers bench test-slurm install uninstall dist clean FORCE
 
 # `make deps GOAL` must install the libraries before anything asks where they are.
 ifneq ($(filter deps,$(MAKECMDGOALS)),)
@@ -56,6 +56,9 @@ endif
 PROGRAM = $(BUILD)/bin/fxpipe
 ARCHIVE = $(BUILD)/libfxpipe.a
 UNITS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
+TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
+BENCH := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
+FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
 
 all: $(PROGRAM) $(COMMANDS:%=$(BUILD)/bin/fx-%)
@@ -108,14 +111,80 @@ $(BUILD)/commands.o: $(BUILD)/commands.c
 $(BUILD)/tests/unit/%: $(BUILD)/tests/unit/%.o $(SUPPORT) $(ARCHIVE)
 	$(LINK) -lcmocka
 
-$(BUILD)/tests/tools/%: $(BUILD)/tests/tools/%.o $(ARCHIVE)
+$(TOOLS) $(BENCH): %: %.o $(ARCHIVE)
 	$(LINK)
+
+$(FUZZERS): %: %.o $(ARCHIVE)
+	$(LINK) -fsanitize=fuzzer
+
+demo: all
+	PATH="$(abspath $(BUILD))/bin:$$PATH" examples/core-chain.sh $(BUILD)/demo
+	@echo "The pictures are in $(BUILD)/demo."
+
+TESTS ?= $(UNITS) $(wildcard tests/cli/*.bats)
+
+test: all $(filter $(UNITS),$(TESTS)) $(TOOLS) $(BUILD)/tests/bench/measure
+	@tests/run.sh $(BUILD) $(TESTS)
+
+test-slurm: all
+	@tests/run.sh $(BUILD) tests/slurm/array.bats
+
+# The same tests under AddressSanitizer and UBSan, then the threaded ones under ThreadSanitizer.
+ASAN = -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all -DFX_HEAP_ONLY
+THREADED = $(BUILD)/tsan/tests/unit/chain $(BUILD)/tsan/tests/unit/filters tests/cli/threads.bats
+
+sanitize:
+	FX_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/asan CFLAGS='$(ASAN)' test
+	FX_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g1 -fsanitize=thread' TESTS='$(THREADED)' test
+
+fuzz: all
+	$(MAKE) BUILD=$(BUILD)/fuzz CC=clang CFLAGS='$(ASAN) -fsanitize=fuzzer-no-link' fuzzers
+	tests/fuzz/run.sh $(BUILD)
+
+fuzzers: $(FUZZERS)
+
+bench: all $(BENCH)
+	@tests/bench/run.sh $(BUILD) $(PARTS)
+
+BIN = $(DESTDIR)$(PREFIX)/bin
+SHARE = $(DESTDIR)$(PREFIX)/share
+
+install: all
+	install -d '$(BIN)' '$(SHARE)/bash-completion/completions' '$(SHARE)/zsh/site-functions' '$(SHARE)/doc/fxpipe'
+	install $(PROGRAM) '$(BIN)'
+	for section in 1 5 7; do install -D -m 644 -t '$(SHARE)/man/man'$$section man/*.$$section || exit; done
+	$(PROGRAM) --completion bash >'$(SHARE)/bash-completion/completions/fxpipe'
+	$(PROGRAM) --completion zsh >'$(SHARE)/zsh/site-functions/_fxpipe'
+	for name in $(COMMANDS:%=fx-%); do ln -sf fxpipe '$(BIN)'/$$name && \
+	    ln -sf fxpipe '$(SHARE)/bash-completion/completions'/$$name || exit; done
+	cp -R README.md examples '$(SHARE)/doc/fxpipe'
+
+uninstall:
+	for name in fxpipe $(COMMANDS:%=fx-%); do rm -f '$(BIN)'/$$name '$(SHARE)/bash-completion/completions'/$$name; done
+	for page in $(notdir $(wildcard man/*.[157])); do rm -f '$(SHARE)/man/man'$${page##*.}/$$page; done
+	rm -rf '$(SHARE)/zsh/site-functions/_fxpipe' '$(SHARE)/doc/fxpipe'
+
+dist:
+	tar -czf fxpipe-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --transform 's,^,fxpipe-$(VERSION)/,' \
+	    Makefile README.md .ci .clang-format .clang-tidy .gitignore cmd examples lib man tests
 
 man: all
 	@for page in man/*.1; do man/refresh.sh $(PROGRAM) $$page >$(BUILD)/page && \
 	    { cmp -s $(BUILD)/page $$page || cp -v $(BUILD)/page $$page; } || exit; done
 
 FILES ?= $(shell find cmd lib tests -name '*.c')
+
+SOURCES = $(shell find cmd lib tests -name '*.[ch]' -o -name '*.cpp' -o -name '*.js')
+SCRIPTS = .ci/run .ci/deps $(shell find examples man tests -name '*.sh' -o -name '*.bash' -o -name '*.bats' -o -name '*.sbatch')
+
+format:
+	clang-format -i $(filter-out %.js,$(SOURCES))
+
+lint: tidy
+	clang-format --dry-run -Werror $(filter-out %.js,$(SOURCES))
+	clang-tidy --quiet lib/io/exr_legacy.cpp -- -std=c++17 $(INCLUDES)
+	shellcheck $(SCRIPTS)
+	mandoc -Tlint -Wwarning man/*.[157]
 
 # One process for each file: clang-tidy 14 carries state from one file to the next.
 tidy:

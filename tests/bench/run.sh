@@ -1,0 +1,98 @@
+#!/bin/sh
+# run.sh BUILD [job|passes|threads]...: the benchmark. fxpipe-speed(7) gives the method.
+# FRAMES (16) and ROUNDS (3) set its length, and PASSES names the filters to time.
+set -eu
+build=$(cd "$1" && pwd)
+shift
+[ $# -gt 0 ] || set -- job threads passes
+PATH=$build/bin:$build/tests/bench:$PATH
+frames=${FRAMES:-16} rounds=${ROUNDS:-3}
+sample=$PWD/../shared/data/blender/hd/snowtown.0001.exr peers=$PWD/../shared/peers.sh
+stages='fog | tone | outline | bloom | srgb'
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+trap 'exit 130' INT TERM
+
+if [ ! -f "$sample" ]; then
+	sample=$work/scene.exr
+	fx-scene -f 1 --size 1920x1080 | fx-pack --keep color,depth,motion --half -o "$sample"
+fi
+
+# shot NAME COUNT: that many frames, all links to the sample.
+shot() {
+	mkdir -p "$work/$1"
+	for number in $(seq -f %04g "$2"); do ln -sf "$sample" "$work/$1/f.$number.exr"; done
+}
+
+# best COMMAND...: "wall cpu peak" of the round with the least wall time. It writes to $work/out.
+best() {
+	for _ in $(seq "$rounds"); do
+		rm -rf "$work/out"
+		measure "$@"
+	done | sort -n | head -n 1
+}
+
+# row NAME COMMAND...
+row() {
+	name=$1
+	shift
+	figures=$(best "$@")
+	[ -z "$figures" ] || echo "$name $figures $(wc -c <"$work/out/out.0001.png")" >>"$work/rows"
+}
+
+installed() {
+	case $1 in
+	vips) ruby -e 'require "vips"' ;;
+	*) command -v "$1" ;;
+	esac >/dev/null 2>&1
+}
+
+job() {
+	shot in "$frames"
+	in=$work/in/f.%04d.exr out=$work/out/out.%04d.png
+	row fx-chain fx-chain -q "$stages" "$in" -o "$out"
+	# shellcheck disable=SC2016
+	row pipe sh -c 'fx-fog "$1" | fx-tone | fx-outline | fx-bloom | fx-srgb -q -o "$2"' sh "$in" "$out"
+	for peer in ffmpeg vips gmic blender oiiotool; do
+		if [ -f "$peers" ] && installed "$peer"; then row "$peer" "$peers" "$peer" "$in" 1 "$frames" "$work/out"; fi
+	done
+	# The peers write no alpha, so neither does the floor.
+	fx-chain "$stages" "$sample" -e alpha=ignore -o "$work/rgb.png"
+	echo "$stages, 1080p ZIP EXR to PNG, per frame over $frames frames on $(nproc) cores"
+	awk -v n="$frames" -v floor="$(floor "$sample" "$work/rgb.png")" '
+	NR == 1 {
+		split(floor, part, " "); least = part[1] + part[2]; chain = $2
+		printf "%-10s %9s %9s %9s %9s %11s %9s %11s\n", "", "wall, ms", "CPU, ms", "peak, MB", "PNG, kB", "wall/chain", "wall/pipe", "CPU/floor"
+		printf "%-10s %9s %9.1f   (inflate %.1f, deflate %.1f)\n", "floor", "", least, part[1], part[2]
+	}
+	NR == 2 { pipe = $2 }
+	{ printf "%-10s %9.1f %9.1f %9.0f %9.0f %11.2f %9s %11.2f\n", $1, $2 / n, $3 / n, $4, $5 / 1000, $2 / chain, pipe ? sprintf("%.2f", $2 / pipe) : "", $3 / n / least }
+	' "$work/rows"
+}
+
+threads() {
+	cores=$(nproc)
+	shot long $((8 * cores))
+	for range in 1-$((8 * cores)) 1; do
+		for count in 1 "$cores"; do
+			best fx-chain -q -j "$count" -f "$range" "$stages" "$work/long/f.####.exr" -o "$work/out/out.####.png"
+		done | xargs | awk -v cores="$cores" -v range="$range" \
+			'{ printf "frames %s: %.0f ms on one thread, %.0f ms and %.0f MB on %d: %.1f times faster\n", range, $1, $4, $6, cores, $1 / $4 }'
+	done
+}
+
+each_pass() {
+	for name in ${PASSES:-$(fxpipe --help | sed -n '/^Filters/,/^$/s/^  fx-\([a-z]*\).*/\1/p')}; do
+		case $name in scene | pack | view) continue ;; esac
+		cat "tests/bench/stages/$name" 2>/dev/null || echo "$name"
+	done | xargs -d '\n' passes
+}
+
+for part; do
+	echo
+	case $part in
+	job) job ;;
+	threads) threads ;;
+	passes) each_pass ;;
+	esac
+done
