@@ -4,20 +4,25 @@
 
 #include "pass/pass.h"
 
+/* `condition ? x : 0` as a mask, which gcc cannot turn into a branch. */
+FX_INLINE float
+fx_only(bool condition, float x)
+{
+	return fx_from_bits(fx_bits(x) & -(int32_t)condition);
+}
+
 /* Whether a depth is a surface's, not the sky's or a bad pixel's. */
 FX_INLINE bool
 fx_solid(float z)
 {
-	return (z > 0) & (z < FX_SKY_FROM);
+	return (uint32_t)fx_bits(z) - 1 < (uint32_t)fx_bits(FX_SKY_FROM) - 1;
 }
 
 /* w = 1 / Z, which is linear across the picture on any plane. It is 0 in the sky. */
 FX_INLINE float
 fx_nearness(float z)
 {
-	float w = 1 / fx_max(z, 1e-9f);
-
-	return fx_solid(z) ? w : 0;
+	return fx_only(fx_solid(z), 1 / fx_from_bits(fx_imax(fx_bits(z), fx_bits(1e-9f))));
 }
 
 /* The point that pixel (x, y) shows at depth z, in view space. */
@@ -34,44 +39,44 @@ fx_world_point(const struct fx_view *view, int x, int y, float z)
 }
 
 /*
- * The change in w per pixel at the middle one of five in a line, `at` of `count`. It comes from
- * the side whose two pixels predict the middle one better, so that it stays on its own surface at
- * an edge. Where neither side does, on a wire, it is 0.
+ * The change in w per pixel at the middle one of five depths in a line, `at` of `count`. It comes
+ * from the side whose two pixels predict the middle one better, so that it stays on its own surface
+ * at an edge. Where neither side does, on a wire, it is 0.
  */
 FX_INLINE float
-fx_nearness_slope(const float w[5], int at, int count)
+fx_nearness_slope(float z0, float z1, float z2, float z3, float z4, int at, int count)
 {
-	float miss_before = fx_abs(w[2] - 2 * w[1] + w[0]);
-	float miss_after = fx_abs(w[2] - 2 * w[3] + w[4]);
+	float w = fx_nearness(z2), before = w - fx_nearness(z1), after = fx_nearness(z3) - w;
+	float miss_before = fx_abs(w - 2 * before - fx_nearness(z0));
+	float miss_after = fx_abs(w + 2 * after - fx_nearness(z4));
 
-	miss_before = at > 0 ? miss_before : 1e30f;
-	miss_after = at < count - 1 ? miss_after : 1e30f;
+	/* Past the picture's edge there is no side. */
+	miss_before += 1e30f * (float)fx_imax(1 - at, 0);
+	miss_after += 1e30f * (float)fx_imax(at + 2 - count, 0);
 
-	float slope = miss_before < miss_after ? w[2] - w[1] : w[3] - w[2];
+	float slope = miss_before < miss_after ? before : after;
 
-	return fx_min(miss_before, miss_after) < 0.05f * w[2] ? slope : 0;
+	return fx_only(fx_min(miss_before, miss_after) < 0.05f * w, slope);
 }
 
 /* The world-space normal at (x, y) from the depth of rows y - 2 to y + 2. */
 FX_INLINE fx_vec
-fx_normal_from_depth(const struct fx_view *view, const float *const depth[5], int x, int y,
-    int width, int height, bool near_edge)
+fx_normal_from_depth(const struct fx_view *view, const float *const z[5], int x, int y, int width,
+    int height, bool near_edge)
 {
-	float across[5], down[5];
-
-	FX_UNROLL
-	for (int i = 0; i < 5; i++) {
-		across[i] = fx_nearness(
-		    depth[2][near_edge ? fx_iclamp(x + i - 2, 0, width - 1) : x + i - 2]);
-		down[i] = fx_nearness(depth[i][x]);
-	}
+	const int first = near_edge ? fx_imax(x - 2, 0) : x - 2;
+	const int left = near_edge ? fx_imax(x - 1, 0) : x - 1;
+	const int right = near_edge ? fx_imin(x + 1, width - 1) : x + 1;
+	const int last = near_edge ? fx_imin(x + 2, width - 1) : x + 2;
+	float across =
+	    fx_nearness_slope(z[2][first], z[2][left], z[2][x], z[2][right], z[2][last], x, width);
+	float down = fx_nearness_slope(z[0][x], z[1][x], z[2][x], z[3][x], z[4][x], y, height);
 
 	/* On a plane, w = m . ray, and m points away from the eye. */
 	fx_vec ray = fx_view_ray(view, x, y);
-	float mx = fx_nearness_slope(across, x, width) * view->focal_x;
-	float my = -fx_nearness_slope(down, y, height) * view->focal_y;
+	float mx = across * view->focal_x, my = -down * view->focal_y, w = fx_nearness(z[2][x]);
 
-	return fx_unit(fx_to_world(view, fx_v(-mx, -my, mx * ray.x + my * ray.y - down[2])));
+	return fx_unit(fx_to_world(view, fx_v(-mx, -my, mx * ray.x + my * ray.y - w)));
 }
 
 /*
