@@ -18,7 +18,7 @@ static const struct {
 	[FX_SCENE_PICTURE] = { { 960, 540 }, PICTURE },
 	[FX_SCENE_ATLAS] = { { 512, 1024 }, FX_COLOR | FX_ALPHA },
 	[FX_SCENE_RAMP] = { { 256, FX_SCENE_RAMP_ROWS }, FX_COLOR },
-	[FX_SCENE_SUN] = { { 1024, 1024 }, FX_DEPTH },
+	[FX_SCENE_SUN] = { { 2048, 2048 }, FX_DEPTH },
 };
 
 struct plan {

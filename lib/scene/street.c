@@ -131,7 +131,7 @@ put_buildings(struct fx_world *world)
 static void
 put_garden(struct fx_world *world)
 {
-	const fx_vec green = { 0.2f, 0.33f, 0.04f }, amber = { 0.75f, 0.28f, 0.03f };
+	const fx_vec green = { 0.2f, 0.33f, 0.04f }, amber = { 0.68f, 0.26f, 0.03f };
 
 	fx_put_box(world, lawn, fx_v(-21, 0, -19.8f), fx_v(-6.8f, 0.16f, 3));
 	fx_put_railing(world, fx_v(-6.7f, FX_KERB, -19.9f), fx_v(-6.7f, FX_KERB, -3), 1.15f);
