@@ -93,10 +93,18 @@ fx_sunmap_of(struct fx_sunmap *map, const struct fx_frame *picture, struct fx_er
 	if (!(map->depth = fx_alloc(area * sizeof(float))))
 		return fx_no_memory(error);
 
+	/* Each depth is moved away by as much as it may be wrong, so that nothing shades itself. */
+	float slack = 0, rounding = plane->type == FX_HALF ? 0x1p-10f : 0x1p-21f;
+	fx_attribute_get(picture, FX_DEPTH_ERROR, "float", &slack, sizeof slack);
+	slack = fx_clamp(slack, 0, 1e6f);
+
 	/* As at the door: 0, negatives, NaN, infinity and half's largest number are sky. */
 	const float *z = fx_frame_floats(picture, plane->name);
-	for (size_t i = 0; i < area; i++)
-		map->depth[i] = z[i] > 0 && z[i] < FX_SKY_FROM && z[i] != 65504 ? z[i] : FX_SKY;
+	for (size_t i = 0; i < area; i++) {
+		bool solid = z[i] > 0 && z[i] < FX_SKY_FROM && z[i] != 65504;
+
+		map->depth[i] = solid ? z[i] + (z[i] * rounding + slack) : FX_SKY;
+	}
 	return 0;
 }
 

@@ -4,6 +4,9 @@
 
 #include "frame/frame.h"
 
+/* The float attribute in which a map that has been packed says how wrong it may be. */
+#define FX_DEPTH_ERROR "fxpipe:depthError"
+
 struct fx_sunmap {
 	float *depth; /* a counted block: finite, and FX_SKY where the rays meet nothing */
 	int width, height;

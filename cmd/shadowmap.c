@@ -1,0 +1,145 @@
+#include <fcntl.h>
+#include <stdlib.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "common/call.h"
+#include "common/say.h"
+#include "io/exr_write.h"
+#include "io/file.h"
+#include "io/sunmap.h"
+#include "shadow/fxs.h"
+
+struct params {
+	const char *pack, *unpack, *output;
+	float error;
+};
+
+static bool
+has_extension(const char *path, const char *extension)
+{
+	const char *dot = strrchr(path, '.');
+
+	return dot && !strcasecmp(dot, extension);
+}
+
+static int
+check(const void *params, struct fx_error *error)
+{
+	const struct params *p = params;
+
+	if (!p->pack == !p->unpack)
+		return fx_misuse(error, "give one of --pack MAP and --unpack FILE.fxs");
+	if (has_extension(p->output, ".png") || has_extension(p->output, p->pack ? ".exr" : ".fxs"))
+		return fx_misuse(error, "%s: %s", p->output,
+		    p->pack ? "--pack writes an .fxs file" : "--unpack writes an .exr file");
+	if (!strcmp(p->output, "-") && isatty(STDOUT_FILENO))
+		return fx_misuse(error, "the output is not for a terminal; add -o FILE");
+	return 0;
+}
+
+/* Standard output, a device or a FIFO takes the picture, or else the bytes, directly. */
+static int
+write_directly(
+    const char *path, const struct fx_frame *picture, struct iovec bytes, struct fx_error *error)
+{
+	bool standard = !strcmp(path, "-");
+	int fd = standard ? dup(STDOUT_FILENO) : open(path, O_WRONLY | O_CLOEXEC), status;
+	struct fx_exr_writer writer;
+
+	if (fd < 0)
+		return fx_fail(error, "%s: %m", path);
+	if (picture) {
+		status = fx_exr_encode(&writer, picture, FX_ZIP, error) ||
+		    fx_exr_write(&writer, fd, NULL, error);
+		fx_exr_free(&writer);
+	} else {
+		status = fx_write_pieces(fd, &bytes, 1, false, error);
+	}
+	close(fd);
+	return status ? fx_blame(error, "%s", standard ? "standard output" : path) : 0;
+}
+
+static int
+pack(const struct fx_call *call, const struct fx_frame *picture, struct fx_error *error)
+{
+	const struct params *p = call->stage.params;
+	size_t size = 0;
+	/* The float nearest to what was typed may be a little more than that. */
+	void *bytes = fx_fxs_pack(picture, nextafterf(p->error, 0), &size, error);
+
+	if (!bytes)
+		return fx_blame(error, "%s", p->pack);
+	int status = fx_is_special(p->output)
+	    ? write_directly(p->output, NULL, (struct iovec){ bytes, size }, error)
+	    : fx_write_file(p->output, bytes, size, error);
+	if (!status && call->verbose)
+		fx_say("%s: %d x %d in %zu bytes, %.1f times smaller than its floats", p->pack,
+		    picture->width, picture->height, size,
+		    (double)(fx_frame_area(picture) * sizeof(float)) / (double)size);
+	free(bytes);
+	return status;
+}
+
+static int
+convert(const struct fx_call *call, struct fx_error *error)
+{
+	const struct params *p = call->stage.params;
+	bool packed = false;
+
+	if (call->operand_count)
+		return fx_misuse(
+		    error, "'%s': name the input with --pack or --unpack", call->operands[0]);
+
+	struct fx_frame *picture =
+	    fx_sunmap_read_picture(p->pack ? p->pack : p->unpack, &packed, error);
+	int status;
+	if (!picture)
+		return -1;
+	if (p->pack)
+		status = packed ? fx_fail(error, "%s: it is packed already", p->pack)
+		                : pack(call, picture, error);
+	else if (!packed)
+		status = fx_fail(error, "%s: not a packed shadow map; --pack makes one", p->unpack);
+	else if (fx_is_special(p->output))
+		status = write_directly(p->output, picture, (struct iovec){ 0 }, error);
+	else
+		status = fx_write_exr_file(p->output, picture, error);
+	fx_frame_free(picture);
+	return status;
+}
+
+static int
+shadowmap(struct fx_call *call)
+{
+	struct fx_error error;
+
+	return convert(call, &error) ? fx_complain(&error) : 0;
+}
+
+#define AT(field) offsetof(struct params, field)
+
+static const struct params defaults = { .output = "-", .error = 0.001f };
+
+static const struct fx_option options[] = {
+	FX_FILE("pack", AT(pack), "pack this EXR depth map; - is standard input"),
+	FX_NUMBER("error", AT(error), 0, 1e6, "the most that packing may change a depth",
+	    .value = "E", .fixed = true),
+	FX_FILE("unpack", AT(unpack), "unpack this file to an EXR"),
+	FX_FILE("output", AT(output), "where the result goes", .letter = 'o',
+	    .unset = "standard output"),
+	{ 0 },
+};
+
+const struct fx_command fx_shadowmap_command = {
+	.name = "shadowmap",
+	.summary = "pack and unpack baked shadow maps",
+	.operands = "--pack MAP | --unpack FILE.fxs",
+	.example = "fx-shadowmap --pack sun.exr --error 0.001 -o baked.fxs",
+	.options = options,
+	.defaults = &defaults,
+	.params_size = sizeof defaults,
+	.without = FX_ALL_OPTIONS & ~FX_GLOBAL_OPTIONS,
+	.check = check,
+	.main = shadowmap,
+};
