@@ -1,0 +1,41 @@
+/* The sun's shadow as the channel `shadow`: from depth maps, or from the frame's own depth. */
+#ifndef FX_PASS_SHADOW_H
+#define FX_PASS_SHADOW_H
+
+#include <math.h>
+
+#include "frame/sunmap.h"
+#include "pass/pass.h"
+
+enum { FX_BAKED, FX_DYNAMIC, FX_SHADOW_MAPS };
+
+struct fx_shadow_map {
+	const char *name;     /* NULL if there is none */
+	struct fx_sunmap map; /* it serves every frame, unless this is set to give each its own: */
+	int (*fetch)(const char *name, int number, struct fx_sunmap *map, struct fx_error *error);
+};
+
+struct fx_shadow_params {
+	struct fx_shadow_map maps[FX_SHADOW_MAPS];
+	float softness; /* the filter's radius, in the map's texels */
+	float bias;     /* how far a point is lifted off its surface, in texels */
+
+	/* Without a map. */
+	fx_vec sun;      /* towards it; NAN for the default */
+	float distance;  /* how far a ray goes */
+	float thickness; /* how deep a thing is taken to be behind its visible side */
+	int steps;
+
+	int downsample; /* one pixel in so many, each way, is tested */
+	float darken;   /* the share of colour that shadow takes away */
+};
+
+#define FX_SHADOW_DEFAULTS \
+	{ \
+		.softness = 1.5f, .bias = 0.1f, .sun = { NAN, NAN, NAN }, .distance = 20, \
+		.thickness = 1, .steps = 32, .downsample = 1 \
+	}
+
+FX_DECLARE_PASS(fx_shadow);
+
+#endif
