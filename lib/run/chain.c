@@ -11,12 +11,11 @@
 
 #include "base/memory.h"
 
-/* Past the first two, lanes open only while their frames fit in this. */
-#define LANES_BYTES ((size_t)1 << 30)
+/* Frames in flight are held to this for each thread. Threads that share a frame need no more. */
+enum { BYTES_A_THREAD = 64 << 20 };
 
 struct loop {
 	struct fx_chain *chain;
-	int lanes;
 	int last_temporal; /* the last stage that looks at other frames, or -1 */
 	bool delays;       /* some stage holds frames back */
 	atomic_long tickets;
@@ -24,7 +23,8 @@ struct loop {
 
 	/* In the turn to read. */
 	bool ended;
-	size_t area, frame_bytes;
+	size_t area;
+	long in_flight; /* the most tickets between reading and writing */
 
 	/* In the turn to write. */
 	int status;
@@ -117,12 +117,18 @@ new_item(struct loop *loop, struct batch *batch)
 }
 
 static void
-note_size(struct loop *loop, const struct fx_frame *frame)
+note_size(struct loop *loop, const struct fx_image *image)
 {
-	if (fx_frame_area(frame) != loop->area)
+	size_t area = fx_frame_area(image->frame);
+	size_t bytes = area * sizeof(float) * (size_t)(image->frame->plane_count + 4);
+	long fit = (long)((size_t)fx_thread_count() * BYTES_A_THREAD / bytes);
+	/* libpng and libdeflate keep one thread busy, and the others need another frame. */
+	long fewest = image->top_code || loop->chain->drain.serial ? 2 + fx_thread_count() / 4 : 1;
+
+	if (area != loop->area)
 		fx_memory_trim();
-	loop->area = fx_frame_area(frame);
-	loop->frame_bytes = loop->area * sizeof(float) * (size_t)(frame->plane_count + 4);
+	loop->area = area;
+	loop->in_flight = fit > fewest ? fit : fewest;
 }
 
 /* Reads the ticket's frame and takes it through the first door. Returns false after the last
@@ -139,15 +145,14 @@ read_frame(struct loop *loop, struct batch *batch)
 		fx_turn_done(&loop->reading);
 		return false;
 	}
-	fx_turn_wait(
-	    &loop->writing, batch->ticket - 1 - (long)(LANES_BYTES / (loop->frame_bytes + 1) / 2));
+	fx_turn_wait(&loop->writing, batch->ticket + 1 - loop->in_flight);
 
 	struct fx_item *item = chain->stopped ? NULL : new_item(loop, batch);
 	enum fx_next next = item
 	    ? chain->feed(chain->feed_context, &image, &batch->last, &item->error)
 	    : FX_NEXT_END;
 	if (next == FX_NEXT_FRAME)
-		note_size(loop, image.frame);
+		note_size(loop, &image);
 	batch->flush = loop->ended = next == FX_NEXT_END;
 
 	/* Pixels that are still in a pipe are read within the turn, all others outside it. */
@@ -396,6 +401,7 @@ fx_chain_run(struct fx_chain *chain)
 {
 	struct loop loop = { .chain = chain,
 		.last_temporal = -1,
+		.in_flight = 1,
 		.lock = PTHREAD_MUTEX_INITIALIZER,
 		.failed_ticket = LONG_MAX,
 		.failed_stage = -2 };
@@ -404,9 +410,7 @@ fx_chain_run(struct fx_chain *chain)
 		loop.last_temporal = is_temporal(chain->stages[i]) ? i : loop.last_temporal;
 		loop.delays |= chain->stages[i]->needs.after > 0;
 	}
-	/* Lanes cover what one thread must do alone, such as reading a PNG; the rest join in. */
-	loop.lanes = fx_imin(fx_thread_count(), 2 + fx_thread_count() / 2);
-	fx_lanes(loop.lanes, lane, &loop);
+	fx_lanes(fx_thread_count(), lane, &loop);
 	if (chain->stopped && !loop.status) {
 		struct fx_error error;
 
