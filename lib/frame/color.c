@@ -18,7 +18,7 @@ const struct fx_space fx_spaces[] = {
 	    { { 0.708f, 0.292f, 0.170f, 0.797f, 0.131f, 0.046f, D65 } } },
 	{ "p3d65", "lin_p3d65_scene", { { 0.680f, 0.320f, 0.265f, 0.690f, 0.150f, 0.060f, D65 } } },
 	{ "adobergb", "lin_adobergb_scene", { { 0.64f, 0.33f, 0.21f, 0.71f, 0.15f, 0.06f, D65 } } },
-	{ "ciexyz", "lin_ciexyzd65_scene", { { 1, 0, 0, 1, 0, 0, D65 } } },
+	{ "ciexyz", "lin_ciexyzd65_scene", { { 1, 0, 0, 1, 0, 0, 1 / 3.0f, 1 / 3.0f } } },
 	{ 0 },
 };
 
@@ -110,8 +110,14 @@ to_cones(const struct fx_primaries *primaries)
 	const struct matrix bradford = { { { 0.8951, 0.2664, -0.1614 }, { -0.7502, 1.7135, 0.0367 },
 	    { 0.0389, -0.0685, 1.0296 } } };
 
+	/* CIE XYZ is tagged with an equal-energy white only to make its matrix the identity: it is
+	 * seen under D65. */
+	const struct fx_space *space = fx_space_of(primaries);
+	const struct fx_primaries *white =
+	    space && !strcmp(space->name, "ciexyz") ? &fx_spaces->primaries : primaries;
+
 	return product(
-	    inverse(white_through(bradford, primaries)), product(bradford, to_xyz(primaries)));
+	    inverse(white_through(bradford, white)), product(bradford, to_xyz(primaries)));
 }
 
 static fx_vec
