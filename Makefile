@@ -123,7 +123,10 @@ demo: all
 
 TESTS ?= $(UNITS) $(wildcard tests/cli/*.bats)
 
-test: all $(filter $(UNITS),$(TESTS)) $(TOOLS) $(BUILD)/tests/bench/measure
+LOOPS = $(if $(and $(GCC),$(FLAGS_avx2),$(filter %/vectorised.bats,$(TESTS)),$(if $(FX_SANITIZED),,yes)), \
+    $(foreach isa,avx2 avx512,$(KERNELS:%.c=$(BUILD)/%.$(isa).loops)))
+
+test: all $(filter $(UNITS),$(TESTS)) $(TOOLS) $(LOOPS) $(BUILD)/tests/bench/measure
 	@tests/run.sh $(BUILD) $(TESTS)
 
 test-slurm: all
@@ -164,8 +167,10 @@ uninstall:
 	for page in $(notdir $(wildcard man/*.[157])); do rm -f '$(SHARE)/man/man'$${page##*.}/$$page; done
 	rm -rf '$(SHARE)/zsh/site-functions/_fxpipe' '$(SHARE)/doc/fxpipe'
 
+TARBALL ?= fxpipe-$(VERSION).tar.gz
+
 dist:
-	tar -czf fxpipe-$(VERSION).tar.gz --sort=name --owner=0 --group=0 --transform 's,^,fxpipe-$(VERSION)/,' \
+	tar -czf '$(TARBALL)' --sort=name --owner=0 --group=0 --transform 's,^,fxpipe-$(VERSION)/,' \
 	    Makefile README.md .ci .clang-format .clang-tidy .gitignore cmd examples lib man tests
 
 man: all

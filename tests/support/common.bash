@@ -38,3 +38,27 @@ close() {
 	echo "got $1, want $2 within $3"
 	awk -v a="$1" -v b="$2" -v t="$3" 'BEGIN { exit !(a != "" && a - b <= t && b - a <= t) }'
 }
+
+# paint FILE WxH NAME=VALUE... [-- OIIOTOOL OPTIONS...]: a flat float EXR, made by another program.
+paint() {
+	local file=$1 size=$2 names='' values='' count=0
+	shift 2
+	while [ $# -gt 0 ] && [ "$1" != -- ]; do
+		names+=,${1%%=*} values+=,${1#*=} count=$((count + 1))
+		shift
+	done
+	shift || true
+	oiiotool --pattern "constant:color=${values#,}" "$size" "$count" --chnames "${names#,}" -d float "$@" -o "$file"
+}
+
+# codes PNG: every sample, alpha included, as Netpbm reads it.
+codes() {
+	pngtopam -alphapam "$1" | pamtable | tr '|' ' ' | xargs
+}
+
+# value CHANNEL X,Y [OPTION...] FILE: one decoded sample.
+value() {
+	local name=$1 pixel=$2
+	shift 2
+	fx-info --json --pixel "$pixel" "$@" | jq -r --arg name "$name" '.channels[] | select(.name == $name) | .value'
+}
