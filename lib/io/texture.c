@@ -1,0 +1,15 @@
+#include "io/texture.h"
+
+#include "io/file.h"
+
+int
+fx_texture_read(struct fx_texture *texture, const char *path, struct fx_error *error)
+{
+	struct fx_frame *picture = fx_read_file(path, error);
+
+	if (!picture)
+		return -1;
+	int status = fx_texture_of(texture, picture, error);
+	fx_frame_free(picture);
+	return status ? fx_blame(error, "%s", path) : 0;
+}
