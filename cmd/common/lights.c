@@ -31,3 +31,9 @@ fx_check_sun(fx_vec sun, struct fx_error *error)
 {
 	return fx_length(sun) < 1e-15f ? fx_misuse(error, "--sun 0,0,0 is no direction") : 0;
 }
+
+int
+fx_check_light(fx_vec light, struct fx_error *error)
+{
+	return fx_length(light) < 1e-15f ? fx_misuse(error, "--light 0,0,0 is no direction") : 0;
+}

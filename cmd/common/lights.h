@@ -21,4 +21,11 @@ int fx_parse_point(const char *text, void *field, struct fx_error *error);
 /* For a command's `check`: refuses a --sun that points nowhere. */
 int fx_check_sun(fx_vec sun, struct fx_error *error);
 
+/* The one light of cel shading. The field is an fx_vec whose default is NAN, for fx_cel_light. */
+#define FX_LIGHT_OPTION(at) \
+	FX_VECTOR("light", at, -1e9, 1e9, "the direction towards the light, in world space", \
+	    .unset = "-0.48,0.64,0.6, or -0.48,-0.6,0.64 if z is up")
+
+int fx_check_light(fx_vec light, struct fx_error *error);
+
 #endif
