@@ -1,0 +1,34 @@
+/* A studio wall behind a figure: a gradient and a drifting pattern, fixed to the screen. */
+#ifndef FX_PASS_BACKDROP_H
+#define FX_PASS_BACKDROP_H
+
+#include "frame/texture.h"
+#include "pass/ids.h"
+#include "pass/pass.h"
+
+struct fx_backdrop_params {
+	fx_vec top, bottom; /* the gradient's colours at the display window's edges */
+	const char *pattern_file;
+	struct fx_texture pattern; /* if there is none, stars are drawn */
+	fx_vec pattern_color;      /* multiplies it */
+	float opacity;
+	float tiles[2];      /* across and down the display window */
+	float scroll[2];     /* tiles a frame, to the right and down */
+	struct fx_ids floor; /* the classes that take the backdrop's colours */
+	fx_vec shadow_color; /* multiplies them where `shadow` is 0 */
+};
+
+#define FX_BACKDROP_DEFAULTS \
+	{ \
+		.top = { 0.16f, 0.42f, 0.9f }, .bottom = { 0.05f, 0.08f, 0.36f }, \
+		.pattern_color = { 1, 1, 1 }, .opacity = 0.15f, .tiles = { 7, 7 }, \
+		.scroll = { 0.0125f, -0.0125f }, .shadow_color = { \
+			0.35f, \
+			0.35f, \
+			0.5f \
+		} \
+	}
+
+FX_DECLARE_PASS(fx_backdrop);
+
+#endif
