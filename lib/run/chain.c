@@ -153,6 +153,8 @@ read_frame(struct loop *loop, struct batch *batch)
 	    : FX_NEXT_END;
 	if (next == FX_NEXT_FRAME)
 		note_size(loop, &image);
+	if (next == FX_NEXT_FRAME && chain->observer && chain->observer->expect)
+		chain->observer->expect(chain->observer->context, image.frame, batch->last);
 	batch->flush = loop->ended = next == FX_NEXT_END;
 
 	/* Pixels that are still in a pipe are read within the turn, all others outside it. */

@@ -20,6 +20,8 @@ struct fx_stage;
 
 /* Watches stages at work. A frame that it watches is not fused, and has every channel read. */
 struct fx_observer {
+	/* Told of each frame's header, in order and before any stage; `last` as from the feed. */
+	void (*expect)(void *context, const struct fx_frame *frame, bool last);
 	bool (*watches)(void *context, const struct fx_frame *frame);
 
 	/* Called for each intermediate (show is its place in the list), then with the output and
