@@ -43,7 +43,7 @@ COMMANDS := $(sort $(basename $(notdir $(wildcard cmd/*.c))))
 PASSES := $(wildcard lib/pass/*.c lib/pass/*/*.c)
 KERNELS := $(PASSES) $(wildcard lib/kernel/*.c)
 PLAIN := $(filter-out $(KERNELS) cmd/common/main.c,$(wildcard lib/*/*.c cmd/*.c cmd/*/*.c))
-OBJECTS := $(PLAIN:%.c=$(BUILD)/%.o) $(PASSES:%.c=$(BUILD)/%.probe.o) $(BUILD)/commands.o \
+OBJECTS := $(PLAIN:%.c=$(BUILD)/%.o) $(PASSES:%.c=$(BUILD)/%.probe.o) $(BUILD)/commands.o $(BUILD)/page.o \
     $(foreach isa,base avx2 avx512,$(KERNELS:%.c=$(BUILD)/%.$(isa).o))
 
 # OpenEXRCore decodes DWA rightly from 3.3.3 on; before that, the C++ library has to.
@@ -105,7 +105,13 @@ $(BUILD)/commands.c: FORCE
 	  printf '\t&fx_%s_command,\n' $(COMMANDS); printf '\tNULL\n};\n'; } >$@.new
 	@cmp -s $@.new $@ && rm $@.new || mv $@.new $@
 
-$(BUILD)/commands.o: $(BUILD)/commands.c
+# The report's style and script, as the strings fx_page_css and fx_page_js.
+$(BUILD)/page.c: cmd/report/page.css cmd/report/page.js
+	@mkdir -p $(@D)
+	@for file in $^; do echo "const unsigned char fx_page_$${file##*.}[] = {" && \
+	    od -An -v -tu1 $$file | sed 's/[0-9][0-9]*/&,/g' && echo '0 };'; done >$@
+
+$(BUILD)/commands.o $(BUILD)/page.o: %.o: %.c
 	$(COMPILE)
 
 $(BUILD)/tests/unit/%: $(BUILD)/tests/unit/%.o $(SUPPORT) $(ARCHIVE)

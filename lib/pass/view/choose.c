@@ -144,7 +144,7 @@ choose_all(struct fx_job *job, struct panel *panels)
 		panels[count++] = role_panel(job, role);
 		if (role == FX_ROLE_COLOR && frame->state != FX_DATA)
 			panels[count++] = role_panel(job, FX_VIEW_EXPOSURE);
-		if (role == FX_ROLE_MOTION && !(FX_COLOR & ~present))
+		if (role == FX_ROLE_MOTION && !(FX_COLOR & ~present) && job->near)
 			panels[count++] = role_panel(job, FX_VIEW_WARP);
 	}
 	for (int i = 0; i < FX_COUNT(optional); i++)

@@ -1,0 +1,77 @@
+/* What the report keeps of one frame. It holds finished PNGs, never planes. */
+#ifndef FX_REPORT_RECORD_H
+#define FX_REPORT_RECORD_H
+
+#include <stdio.h>
+
+#include "report/report.h"
+
+struct fx_picture {
+	struct fx_picture *next;
+	const char *name, *about;
+	char file[128]; /* beside the page; only letters, digits, dashes and dots */
+	int width, height;
+	unsigned char *png;
+	size_t size;
+};
+
+/* A grey ramp through a stage: so many points to the stop, over these stops from middle grey. */
+enum { FX_RAMP_STEPS = 16, FX_RAMP_FROM = -10, FX_RAMP_TO = 6 };
+enum { FX_RAMP_POINTS = (FX_RAMP_TO - FX_RAMP_FROM) * FX_RAMP_STEPS + 1 };
+
+struct fx_ramp {
+	float in[FX_RAMP_POINTS], out[3][FX_RAMP_POINTS]; /* linear */
+};
+
+struct fx_stage_record {
+	const struct fx_call *call;
+	void *params; /* this frame's */
+	double seconds;
+	enum fx_state states[2];
+	double changed; /* the share of pixels that look different, or -1 */
+	char *channels; /* that it wrote */
+	char *remarks;  /* lines */
+	struct fx_ramp *ramp;
+
+	struct fx_picture *own_before;    /* if that is not the last stage's result */
+	const struct fx_picture *before;  /* NULL for a generator */
+	struct fx_picture *pictures;      /* the result first */
+	struct fx_picture *intermediates; /* until the result comes */
+	int shows;                        /* how far down its list they have come */
+};
+
+struct fx_record {
+	struct fx_record *next;
+	int number, place; /* the frame's, and how many were read before it */
+	char *source;
+	char *channels; /* of the input */
+	float aspect;
+	struct fx_picture *buffers;
+	int remarks;
+	int count, done; /* of stages */
+	struct fx_stage_record stages[];
+};
+
+struct fx_record *fx_record_new(
+    const struct fx_script *script, const struct fx_frame *frame, int place);
+
+/* Takes what an observer sees of the next stage. */
+int fx_record_show(
+    struct fx_record *record, const struct fx_frame *shown, int show, struct fx_error *error);
+int fx_record_result(struct fx_record *record, const struct fx_frame *before,
+    const struct fx_frame *after, double seconds, struct fx_error *error);
+
+/* Writes the pictures. */
+int fx_record_write(const struct fx_record *record, const char *folder, struct fx_error *error);
+
+void fx_record_free(struct fx_record *record);
+
+/* Runs the stage's own pass on the ramp. NULL if it is no tone curve. */
+struct fx_ramp *fx_ramp_through(
+    const struct fx_stage *stage, const void *params, const struct fx_frame *like);
+
+void fx_print_plots(FILE *out, const struct fx_ramp *ramp);
+
+void fx_print_page(FILE *out, const struct fx_report *report, const struct fx_record *record);
+
+#endif
