@@ -1,0 +1,100 @@
+#!/usr/bin/env bats
+
+load ../support/common
+
+TOWN=$DATA/blender/snowtown
+
+shot() {
+	fx-scene --size 96x54 "$@"
+}
+
+# same A B: two pictures or streams hold the same values in every channel.
+same() {
+	cmp <(fx-pack "$1") <(fx-pack "$2")
+}
+
+@test "two runs through a state file equal one" {
+	shot -f 1-6 | fx-temporal -o whole.#.exr
+	shot -f 1-3 | fx-temporal --save-state state.exr -o part.#.exr
+	shot -f 4-5 | fx-temporal --load-state state.exr --save-state state.exr -o part.#.exr
+	shot -f 6 | fx-temporal --load-state state.exr -o part.#.exr
+	same whole.#.exr part.#.exr
+}
+
+@test "the state keeps sRGB colour and the camera that the sky follows" {
+	need_data
+	sed -n '/^[34] /p' "$TOWN/camera.txt" >cameras.txt
+	for n in 3 4; do
+		grep "^$n " cameras.txt >one.txt
+		fx-srgb "$TOWN/snowtown.000$n.exr" --camera one.txt -o in.#.exr
+	done
+	fx-temporal in.#.exr -o whole.#.exr
+	fx-temporal in.0003.exr --save-state state.exr -o part.#.exr
+	fx-temporal in.0004.exr --load-state state.exr -o part.#.exr
+	same whole.#.exr part.#.exr
+}
+
+@test "the state is that of the last frame that is no handle" {
+	shot -f 1-6 -o in.#.exr
+	fx-temporal in.#.exr -o whole.#.exr
+	fx-temporal in.#.exr -f 1-3 --handles 2 --save-state state.exr -o part.#.exr
+	fx-temporal in.#.exr -f 4-6 --load-state state.exr -o part.#.exr
+	same whole.#.exr part.#.exr
+}
+
+@test "a state of other frames is noted and not used" {
+	shot -f 1-2 | fx-temporal --save-state state.exr >/dev/null
+	shot -f 7 | fx-temporal -o fresh.exr
+	shot -f 7 | fx-temporal --load-state state.exr -o late.exr 2>said
+	grep 'frame 7 follows frame 2' said
+	same fresh.exr late.exr
+	shot -f 3 | fx-srgb | fx-temporal --load-state state.exr 2>said >/dev/null
+	grep 'colour state' said
+}
+
+@test "foreign, newer and damaged state files are refused" {
+	shot -f 2 -o in.exr
+	shot -f 1 | fx-temporal --save-state state.exr >/dev/null
+	refused 1 'in.exr: not a state file' fx-temporal in.exr --load-state in.exr
+	refused 1 'none.exr' fx-temporal in.exr --load-state none.exr
+	head -c 3000 state.exr >cut.exr
+	refused 1 'cut.exr' fx-temporal in.exr --load-state cut.exr
+	LC_ALL=C sed 's/\(temporalStateVersion\x00int\x00\x04\x00\x00\x00\)\x01/\1\x02/' state.exr >new.exr
+	refused 1 'new.exr: a state file of version 2' fx-temporal in.exr --load-state new.exr
+	fx-pack state.exr --drop accumulation -o less.exr
+	refused 1 'no accumulation' fx-temporal in.exr --load-state less.exr
+	refused 2 '--handles 8' fx-temporal in.exr --method offline --save-state state.exr
+}
+
+@test "a frame without motion is refused" {
+	shot -f 1 | fx-pack --keep color -o in.exr
+	refused 1 '-b motion=' fx-temporal in.exr
+}
+
+@test "a cut is noted once, and an unbroken shot not at all" {
+	shot -f 1-4 -o in.#.exr
+	shot -f 5-8 --set stage -o in.#.exr
+	for method in captured offline; do
+		fx-temporal in.#.exr --method $method 2>said >/dev/null
+		[ "$(wc -l <said)" -eq 1 ]
+		grep 'a cut before frame 5' said
+	done
+}
+
+@test "offline shards with 8 handles equal one run, in a pipe and in a chain" {
+	shot -f 1-24 -o in.#.exr
+	fx-chain 'srgb | temporal --method offline' in.#.exr -o whole.#.exr
+	for k in 1 2 3; do
+		fx-srgb in.#.exr -f 1-24 --shard $k/3 --handles 8 |
+			fx-temporal --method offline -o part.#.exr
+	done
+	same whole.#.exr part.#.exr
+}
+
+@test "a trace names each method's steps" {
+	shot -f 1-2 -o in.#.exr
+	fx-temporal in.#.exr --trace 40,30 2>said >/dev/null
+	for symbol in v history current W H lo hi t; do grep " $symbol = " said; done
+	fx-temporal in.#.exr --method offline --trace 40,30 2>said >/dev/null
+	for symbol in v W gap all alike relit t; do grep " $symbol = " said; done
+}
