@@ -600,6 +600,30 @@ captured_holds_class_1_for_so_many_frames(void **state)
 	assert_int_equal(last_held(CAPTURED, true), 4);
 }
 
+/*
+ * The file is the state after frame 1 of a flat (0.5, 0.25, 0.125) in class 1. That is held, so it
+ * goes unclamped, and it weighs as much as frame 2.
+ */
+static void
+captured_goes_on_from_a_state_of_version_1(void **state)
+{
+	const float before[3] = { 0.5f, 0.25f, 0.125f };
+	struct fx_frame *in = test_frame(4, 3, PLAIN | FX_ALPHA | CLASSES);
+
+	(void)state;
+	in->number = 2;
+	for (int i = 0; i < 3 * 12; i++)
+		fx_frame_channel(in, i % 3)[i / 3] = before[i % 3] + 0.02f;
+
+	struct fx_frame *out =
+	    test_run(CAPTURED " --load-state tests/formats/temporal-state-1.exr", in);
+
+	for (int c = FX_R; c <= FX_B; c++)
+		assert_close(*test_at(out, c, 2, 1), before[c] + 0.01, 0, 1e-6);
+	fx_frame_free(in);
+	fx_frame_free(out);
+}
+
 /* Rails 0.4 of a pixel wide slide past a wall: each frame misses most of them. */
 static void
 railings(double x, double y, int k, float at[FX_CHANNELS])
@@ -690,6 +714,7 @@ main(void)
 		BOTH(any_machine_gives_the_same_bits),
 		cmocka_unit_test(captured_follows_the_formulas),
 		cmocka_unit_test(captured_holds_class_1_for_so_many_frames),
+		cmocka_unit_test(captured_goes_on_from_a_state_of_version_1),
 		cmocka_unit_test(offline_finds_what_a_frame_misses),
 		cmocka_unit_test(offline_sees_no_further_than_its_window),
 		cmocka_unit_test(offline_averages_light_and_not_codes),
