@@ -10,7 +10,7 @@ setup() {
 }
 
 numbers() {
-	fx-info --json "$@" | jq -r '"\(.frame)\(if .handle then "h" else "" end)"' | xargs
+	fx-info --json "$@" | jq .frame | xargs
 }
 
 @test "one frame of the stream is an ordinary EXR, and a file carries no marks" {

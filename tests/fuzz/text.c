@@ -1,0 +1,64 @@
+/* Any text as a range, a pattern, an encoding, a binding, a table and a chain with all its options. */
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "common/script.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size);
+
+static void
+as_arguments(const char *text)
+{
+	struct fx_numbers numbers = { 0 };
+	struct fx_door door = FX_DOOR_DEFAULTS;
+	struct fx_script script = { 0 };
+	struct fx_pattern pattern = fx_pattern_parse(text);
+	struct fx_error error;
+	char path[PATH_MAX];
+	int number;
+
+	/* A sound range of millions of frames would only slow the search. */
+	if (strlen(text) < 7 || !strchr(text, '-'))
+		fx_numbers_parse(&numbers, text, &error);
+	fx_numbers_free(&numbers);
+	fx_number_in_name(text, &number);
+	fx_pattern_format(&pattern, -12, path);
+	if (pattern.number && fx_pattern_match(&pattern, basename(path), &number) && number != -12)
+		__builtin_trap();
+	fx_door_bind(&door, text, &error);
+	fx_door_encode(&door, text, &error);
+	fx_door_close(&door);
+	fx_script_add(&script, text, &error);
+	fx_script_free(&script);
+}
+
+static void
+as_file(const char *path)
+{
+	struct fx_cameras cameras = { .file = path }, jitter = { .jitter.file = path };
+	struct fx_error error;
+
+	fx_cameras_open(&cameras, &error);
+	fx_cameras_close(&cameras);
+	fx_cameras_open(&jitter, &error);
+	fx_cameras_close(&jitter);
+}
+
+int
+LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
+{
+	char *text = strndup((const char *)bytes, size), path[32];
+	int file = memfd_create("text", 0);
+
+	if (!text || write(file, bytes, size) < 0)
+		__builtin_trap();
+	snprintf(path, sizeof path, "/dev/fd/%d", file);
+	as_arguments(text);
+	as_file(path);
+	close(file);
+	free(text);
+	return 0;
+}
