@@ -39,8 +39,8 @@ print_header(const struct fx_description *about)
 	    !about->png_depth           ? "exr"
 	        : about->png_depth == 8 ? "png"
 	                                : "png16");
-	printf(",\"frame\":%d,\"width\":%d,\"height\":%d", frame->number,
-	     display->width, display->height);
+	printf(",\"frame\":%d,\"width\":%d,\"height\":%d", frame->number, display->width,
+	    display->height);
 	printf(",\"display_window\":[%d,%d,%d,%d]", frame->origin_x + display->x,
 	    frame->origin_y + display->y, display->width, display->height);
 	printf(",\"data_window\":[%d,%d,%d,%d]", frame->origin_x, frame->origin_y, frame->width,

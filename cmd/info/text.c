@@ -10,8 +10,8 @@ print_header(const struct fx_description *about)
 	const struct fx_camera *camera = &frame->camera;
 
 	fx_put_escaped(stdout, frame->source);
-	printf("\n  frame    %d\n  size     %d x %d", frame->number,
-	     frame->display.width, frame->display.height);
+	printf("\n  frame    %d\n  size     %d x %d", frame->number, frame->display.width,
+	    frame->display.height);
 	if (frame->width != frame->display.width || frame->height != frame->display.height)
 		printf(", within planes of %d x %d from %d,%d", frame->width, frame->height,
 		    frame->origin_x, frame->origin_y);

@@ -1,4 +1,5 @@
-/* Any bytes as an input, from a file and from a pipe: framing, unpacking, the door, and writing back. */
+/* Any bytes as an input, from a file and from a pipe: framing, unpacking, the door, and writing
+ * back. */
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/mman.h>
@@ -38,7 +39,8 @@ read_all(int fd, fx_set wanted)
 	fx_input_open(&input, &error);
 	do {
 		next = fx_input_next(&input, &image, &last, &error);
-		if (next == FX_NEXT_FRAME && fx_door_pass(&door, image.frame, &image, wanted, NULL, &error) == 0)
+		if (next == FX_NEXT_FRAME &&
+		    fx_door_pass(&door, image.frame, &image, wanted, NULL, &error) == 0)
 			write_back(image.frame);
 		fx_image_drain(&image);
 		fx_image_close(&image);
@@ -54,7 +56,8 @@ LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size)
 
 	fx_frame_limit = 1 << 22;
 	fx_isa = size % 2 ? fx_isa_best() : FX_BASE;
-	if (size > 1 << 16 || pipe(ends) || write(ends[1], bytes, size) < 0 || write(file, bytes, size) < 0)
+	if (size > 1 << 16 || pipe(ends) || write(ends[1], bytes, size) < 0 ||
+	    write(file, bytes, size) < 0)
 		__builtin_trap();
 	close(ends[1]);
 	read_all(file, FX_EVERYTHING);

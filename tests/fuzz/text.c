@@ -1,4 +1,5 @@
-/* Any text as a range, a pattern, an encoding, a binding, a table and a chain with all its options. */
+/* Any text as a range, a pattern, an encoding, a binding, a table and a chain with all its options.
+ */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
