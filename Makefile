@@ -4,6 +4,7 @@ VERSION = 0.1.0
 PREFIX ?= /usr/local
 BUILD ?= build
 CFLAGS ?= -O3 -g1
+CXXFLAGS ?= -O2 -g1
 PKG_CONFIG ?= pkg-config
 
 .SECONDARY:
@@ -80,7 +81,7 @@ $(BUILD)/%.o: %.c
 
 $(BUILD)/%.o: %.cpp
 	@mkdir -p $(@D)
-	$(CXX) -std=c++17 $(INCLUDES) $(WARNINGS) $(CFLAGS) -MMD -MP -c $< -o $@
+	$(CXX) -std=c++17 $(INCLUDES) -Wall -Wextra $(WERROR) $(CXXFLAGS) -MMD -MP -c $< -o $@
 
 define variant
 $$(BUILD)/%.$(1).o: %.c
