@@ -87,7 +87,7 @@ exposure_key(const struct fx_canvas *canvas)
 {
 	enum { BAND = 2 * FX_FONT_WIDTH + 3, BANDS = 2 * STOPS + 1 };
 	int band = canvas->width >= BANDS * BAND + 2 * PAD ? BAND : BAND / 2 + 1, y;
-	char text[8];
+	char text[16];
 
 	if (!begin(canvas, BANDS * band, LINE + 3 * PAD, &y))
 		return;
