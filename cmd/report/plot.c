@@ -103,7 +103,7 @@ is_grey(const struct fx_ramp *ramp)
 	for (int i = 0; i < FX_RAMP_POINTS; i++)
 		for (int c = 0; c < 3; c += 2)
 			grey &= fabsf(ramp->out[c][i] - ramp->out[1][i]) <=
-			    2e-3f * fabsf(ramp->out[1][i]);
+			    1e-6f + 2e-3f * fabsf(ramp->out[1][i]);
 	return grey;
 }
 
@@ -131,13 +131,14 @@ print_plot(FILE *out, const struct plot *plot, const struct fx_ramp *ramp)
 	}
 	fprintf(out, "<text x=\"%d\" y=\"%d\">light coming in, in stops from middle grey</text>\n",
 	    LEFT + WIDTH / 2, TOP + HEIGHT + 32);
+	fprintf(out, "<svg height=\"%d\">\n", TOP + HEIGHT + 2); /* to clip the lines */
 	print_line(out, plot, "unchanged", ramp->in, ramp->in);
 	if (is_grey(ramp))
 		print_line(out, plot, "grey", ramp->in, ramp->out[1]);
 	else
 		for (int c = 0; c < 3; c++)
 			print_line(out, plot, classes[c], ramp->in, ramp->out[c]);
-	fputs("</svg></figure>\n", out);
+	fputs("</svg></svg></figure>\n", out);
 }
 
 static void
@@ -154,7 +155,8 @@ fx_print_plots(FILE *out, const struct fx_ramp *ramp)
 {
 	float reach = 0.25f;
 
-	for (int i = 0; i < FX_RAMP_POINTS; i++)
+	/* A curve that ends in black falls without limit, so the deepest shadows set no scale. */
+	for (int i = 4 * FX_RAMP_STEPS; i < FX_RAMP_POINTS; i++)
 		for (int c = 0; c < 3; c++)
 			while (fabsf(gain(ramp->in[i], ramp->out[c][i])) > reach)
 				reach *= 2;

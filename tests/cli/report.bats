@@ -30,7 +30,7 @@ frame_of() {
 }
 
 @test "the output is the same with a report as without" {
-	chain='fog | tone | outline | bloom | srgb | smaa'
+	chain='fog | tone | outline | bloom | srgb | smaa | temporal'
 	scene -f 1-4 -o s.#.exr
 	for last in '' '| view'; do
 		for format in exr png; do
@@ -58,6 +58,17 @@ frame_of() {
 	run ! grep -E '(https?:)?//[a-z]+\.' index.html
 }
 
+@test "a temporal stage's intermediates have the history of the run" {
+	scene -f 1-4 -o s.#.exr
+	fx-chain temporal s.#.exr --report r >/dev/null
+	fx-temporal --show list >shows
+	[ -s shows ]
+	while read -r name _; do
+		fx-temporal s.#.exr -f 4 --handles all --show "$name" --format png |
+			fx-diff - "r/01-temporal-show-$name.png"
+	done <shows
+}
+
 @test "the curve is the stage's, with this frame's options" {
 	printf '1 0\n3 2\n' >stops
 	fx-chain 'scene --size 8x8 | tone --curve reinhard --exposure @stops' -f 1-3 --report r --report-frame 2 >/dev/null
@@ -72,6 +83,7 @@ frame_of() {
 	fx-scene --size 8x8 -f 3-22 -o s.#.exr
 	[ "$(frame_of fog s.#.exr)" = 3 ]
 	[ "$(frame_of "$warp" s.#.exr -j 8)" = 18 ]
+	[ "$(frame_of 'srgb | temporal' s.#.exr)" = 18 ]
 	[ "$(frame_of "$warp" s.#.exr -f 5-9)" = 9 ]
 	[ "$(frame_of "$warp" s.#.exr -f 5-9 --handles 2)" = 9 ]
 	[ "$(frame_of "$warp" s.#.exr -f 20-22 --handles all)" = 20 ]
