@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "cpu/isa.h"
 #include "door/door.h"
 #include "io/exr_write.h"
 #include "io/input.h"
