@@ -39,6 +39,28 @@ fx_world_point(const struct fx_view *view, int x, int y, float z)
 }
 
 /*
+ * A line in space is a line in the picture, and w is linear along it. This gives the change in x, y
+ * and w per unit of t, for the line that leaves the point ray / w along `direction`, in view space.
+ * At t it has gone t / w(t) far; its vanishing point is at t = 1 / direction.z.
+ */
+FX_INLINE fx_vec
+fx_screen_heading(const struct fx_view *view, fx_vec ray, float w, fx_vec direction)
+{
+	return fx_v((direction.x - ray.x * direction.z) * view->focal_x,
+	    (ray.y * direction.z - direction.y) * view->focal_y, -w * direction.z);
+}
+
+/* The change in w per pixel, in x and y, on the plane through ray / w that N, in view space, faces.
+ */
+FX_INLINE fx_vec
+fx_plane_slope(const struct fx_view *view, fx_vec ray, float w, fx_vec N)
+{
+	float scale = w / fx_min(fx_dot(N, ray), -1e-5f);
+
+	return fx_v(N.x * view->tan_x * scale, -N.y * view->tan_y * scale, 0);
+}
+
+/*
  * The change in w per pixel at the middle one of five depths in a line, `at` of `count`. It comes
  * from the side whose two pixels predict the middle one better, so that it stays on its own surface
  * at an edge. Where neither side does, on a wire, it is 0.
