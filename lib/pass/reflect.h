@@ -1,0 +1,32 @@
+/* Screen-space reflections and one diffuse bounce. Linear light in and out. */
+#ifndef FX_PASS_REFLECT_H
+#define FX_PASS_REFLECT_H
+
+#include <math.h>
+
+#include "pass/ids.h"
+#include "pass/pass.h"
+
+struct fx_reflect_params {
+	float specular;     /* the gain of the reflections */
+	float reflectance;  /* the share that a surface reflects head-on */
+	float roughness;    /* 0 is a mirror; its square is GGX's alpha */
+	struct fx_ids only; /* the classes that reflect */
+	float thickness;    /* how far a surface reaches behind what is seen of it */
+	float fade;         /* over what share of the picture's height a ray fades as it leaves */
+	fx_vec sky_color;   /* what a ray finds if it meets nothing; NAN for the frame's own sky */
+	float bounce;       /* the gain of the diffuse bounce */
+	float radius;       /* how far bounced light carries */
+	float clamp;        /* the most light that one sample of many may give */
+	int downsample;     /* pixels along a cell's side; 0 to follow the frame's height */
+};
+
+#define FX_REFLECT_DEFAULTS \
+	{ \
+		.specular = 1, .reflectance = 0.04f, .roughness = 0.15f, .thickness = 1, \
+		.fade = 0.1f, .sky_color = { NAN, NAN, NAN }, .bounce = 1, .radius = 3, .clamp = 8 \
+	}
+
+FX_DECLARE_PASS(fx_reflect);
+
+#endif
