@@ -1,0 +1,35 @@
+/* The medium: how thick it is, and where it sends the light that it scatters. */
+#ifndef FX_PASS_VOLUME_AIR_H
+#define FX_PASS_VOLUME_AIR_H
+
+#include "pass/fog/medium.h"
+#include "pass/volume.h"
+
+/* tau from `start` to distance d, on a ray from height `eye` that rises by `climb` per unit. */
+FX_INLINE float
+even_tau(const struct fx_fog_params *fog, float eye, float climb, float d)
+{
+	float path = fx_max(d - fog->start, 0);
+
+	return fx_min(
+	    fog->density * path * mean_thickness(fog, eye + climb * fog->start, climb * path),
+	    1e30f);
+}
+
+/*
+ * Henyey and Greenstein's phase function, times pi, since a light's colour is its irradiance over
+ * pi. The cosine is that of the angle by which the light turns.
+ */
+FX_INLINE float
+phase(float g, float cosine)
+{
+	float spread = 1 + g * g - 2 * g * cosine;
+
+	return 0.25f * (1 - g * g) / (spread * fx_sqrt(spread));
+}
+
+/* Adds the halo of each point light to `sum`, for row y. `d` is each pixel's distance. */
+void FX_ISA(fx_volume_add_halos)(
+    const struct fx_job *job, int y, const float *d, struct fx_out3 sum);
+
+#endif

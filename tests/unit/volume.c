@@ -1,0 +1,310 @@
+#include <stdio.h>
+
+#include "cpu/isa.h"
+#include "support/blocks.h"
+
+static double
+henyey_greenstein(double g, double cosine)
+{
+	return (1 - g * g) / (4 * M_PI * pow(1 + g * g - 2 * g * cosine, 1.5));
+}
+
+static void
+expect_alike(const char *stages, const char *other, const struct fx_frame *in, double tolerance)
+{
+	struct fx_frame *got = test_run(stages, in), *want = test_run(other, in);
+
+	for (enum fx_channel c = FX_R; c <= FX_B; c++)
+		for (size_t i = 0; i < fx_frame_area(in); i++)
+			assert_close(
+			    test_at(got, c, 0, 0)[i], test_at(want, c, 0, 0)[i], tolerance, 1e-7);
+	fx_frame_free(got);
+	fx_frame_free(want);
+}
+
+static void
+evenly_lit_fog_is_that_of_fx_fog(void **state)
+{
+	struct fx_frame *in = test_random_frame(67, 41, FX_COLOR | FX_ALPHA | FX_DEPTH, 1);
+
+	(void)state;
+	in->camera = blocks_camera(3, 10);
+	expect_alike("volume --sun-color 0 --falloff 0 --density 0.005 --color 0.0945,0.4788,1.26",
+	    "fog", in, 1e-4);
+	expect_alike(
+	    "volume --sun-color 0 --density 0.2 --start 4 --falloff 0.3 --height 2 --color 1",
+	    "fog --density 0.2 --start 4 --falloff 0.3 --height 2 --color 1", in, 1e-4);
+
+	/* A sun behind the eye, on a wall: nothing is in shadow, and a quarter of its colour
+	 * scatters. */
+	for (size_t i = 0; i < fx_frame_area(in); i++)
+		test_at(in, FX_Z, 0, 0)[i] = 50;
+	in->camera = blocks_camera(3, 0);
+	expect_alike("volume --sun 0,0,1 --sun-color 2 --anisotropy 0 --falloff 0 --density 0.03 "
+	             "--color 0.1",
+	    "fog --density 0.03 --color 0.6", in, 0.01);
+	fx_frame_free(in);
+}
+
+struct medium {
+	double density, falloff, start, g;
+};
+
+static double
+density_at(struct medium m, double height)
+{
+	return m.density * exp(-m.falloff * height);
+}
+
+/* The light of a point light of colour 1 that reaches the eye, in many small steps along the ray.
+ */
+static double
+halo(struct medium m, const double light[3], double eye, const double ray[3], double distance)
+{
+	double sum = 0, tau = 0;
+
+	for (double s = m.start, ds; s < fmin(distance, 3000); s += ds) {
+		double r = hypot(hypot(light[0] - s * ray[0], light[1] - eye - s * ray[1]),
+		    light[2] - s * ray[2]);
+
+		ds = fmin(0.02 * r, distance - s) + 1e-9;
+
+		double at = s + ds / 2, height = eye + at * ray[1], sigma = density_at(m, height);
+		double to[3] = { light[0] - at * ray[0], light[1] - height,
+			light[2] - at * ray[2] };
+		double mean = 0;
+
+		r = hypot(hypot(to[0], to[1]), to[2]);
+		for (int i = 0; i < 16; i++)
+			mean += density_at(m, height + to[1] * (i + 0.5) / 16) / 16;
+		sum += sigma * exp(-tau - sigma * ds / 2 - mean * r) * M_PI / (r * r) * ds *
+		    henyey_greenstein(m.g, (to[0] * ray[0] + to[1] * ray[1] + to[2] * ray[2]) / r);
+		tau += sigma * ds;
+	}
+	return sum;
+}
+
+static void
+a_halo_matches_a_numerical_integral(void **state)
+{
+	const struct block blocks[] = { BLOCKS_FLOOR(0), { { 1.2, 0, -5 }, { 3, 9, -4 }, { 0 } },
+		{ { -9, 0, -12 }, { -2, 9, -11 }, { 0 } }, BLOCKS_END };
+	static const struct medium media[] = { { 0.01, 0.1, 0, 0.3 }, { 0.02, 0, 0, 0 },
+		{ 0.3, 0, 0, 0.6 }, { 0.05, 0, 3, -0.5 }, { 0.2, 0.5, 2, 0.5 }, { 0.02, 0, 0, 0.9 },
+		{ 0.03, 0.1, 0, -0.6 }, { 0.3, 0.01, 0, 0 } };
+	static const double lights[][3] = { { 0.7, 2.6, -8 }, { -3, 1, 2 } };
+	struct fx_frame *in = blocks_render(blocks, 96, 54, blocks_camera(2, 0));
+	char stages[200];
+
+	(void)state;
+	for (int run = 0; run < 2 * FX_COUNT(media); run++) {
+		const struct medium m = media[run / 2];
+		const double *light = lights[run % 2];
+		double worst = 0;
+
+		snprintf(stages, sizeof stages,
+		    "volume --color 0 --sun-color 0 --density %g --falloff %g --start %g "
+		    "--anisotropy %g --point %g,%g,%g,3,0,0",
+		    m.density, m.falloff, m.start, m.g, light[0], light[1], light[2]);
+
+		struct fx_frame *out = test_run(stages, in);
+
+		for (int y = 1; y < in->height; y += 6) {
+			for (int x = 2; x < in->width; x += 7) {
+				double ray[3];
+
+				blocks_ray(in, x + 0.5, y + 0.5, ray);
+
+				double want = 3 *
+				    halo(m, light, 2, ray, blocks_seen(blocks, in, x, y).distance);
+
+				worst = fmax(
+				    worst, fabs(*test_at(out, FX_R, x, y) - want) / (want + 1e-12));
+			}
+		}
+		if (!(worst < 0.05))
+			fail_msg("%s is off by %.1f%%", stages, 100 * worst);
+		fx_frame_free(out);
+	}
+	fx_frame_free(in);
+}
+
+/* A board stands between the eye and the sun. V is compared with shadow rays from along each ray.
+ */
+static void
+shafts_from_depth_follow_ray_traced_shadow(void **state)
+{
+	const struct block blocks[] = { BLOCKS_FLOOR(0), { { -5, 0, -20.5 }, { 1, 7, -20 }, { 0 } },
+		{ { 4, 0, -20.5 }, { 9, 7, -20 }, { 0 } }, BLOCKS_END };
+	const double sun[3] = { 0, 0.28, -0.96 };
+	struct fx_frame *in = blocks_render(blocks, 320, 180, blocks_camera(2, 0));
+	struct fx_frame *out = test_run(
+	    "volume --sun 0,7,-24 --falloff 0 --density 0.02 --thickness 0.5 --show lit", in);
+	double error = 0, shade = 0, count = 0;
+
+	(void)state;
+	for (int y = 2; y < in->height; y += 5) {
+		for (int x = 2; x < in->width; x += 5) {
+			const double d = fmin(blocks_seen(blocks, in, x, y).distance, 400);
+			double ray[3], lit = 0, all = 0;
+
+			blocks_ray(in, x + 0.5, y + 0.5, ray);
+			for (int i = 0; i < 400; i++) {
+				double s = d * (i + 0.5) / 400,
+				       at[3] = { s * ray[0], 2 + s * ray[1], s * ray[2] };
+
+				all += exp(-0.02 * s);
+				lit += blocks_cast(blocks, at, sun).block ? 0 : exp(-0.02 * s);
+			}
+			error += fabs(*test_at(out, FX_R, x, y) - lit / all);
+			shade += 1 - lit / all;
+			count++;
+		}
+	}
+	print_message("V is off by %.3f, where the shade is %.3f\n", error / count, shade / count);
+	assert_true(shade / count > 0.03 && error < 0.3 * shade);
+	fx_frame_free(in);
+	fx_frame_free(out);
+}
+
+/* The mean change in a channel from each frame to the next, over its mean, on the same surface. */
+static double
+flicker(const char *stages)
+{
+	enum { FRAMES = 8, WARM = 4 };
+	struct fx_frame *out[FRAMES];
+	double change = 0, total = 0;
+
+	test_run_shot(stages, NULL, FRAMES, out);
+	for (int n = WARM; n + 1 < FRAMES; n++) {
+		const float *a = test_at(out[n - 1], FX_R, 0, 0), *b = test_at(out[n], FX_R, 0, 0);
+		const float *c = test_at(out[n + 1], FX_R, 0, 0), *z = test_at(out[n], FX_Z, 0, 0);
+		const float *za = test_at(out[n - 1], FX_Z, 0, 0),
+		            *zc = test_at(out[n + 1], FX_Z, 0, 0);
+
+		/* The second difference leaves out what moves steadily. */
+		for (size_t i = 0; i < fx_frame_area(out[n]); i++) {
+			if (fabsf(za[i] - z[i]) + fabsf(zc[i] - z[i]) < 0.05f * z[i]) {
+				change += fabs(b[i] - (a[i] + c[i]) / 2.0);
+				total += b[i];
+			}
+		}
+	}
+	for (int n = 0; n < FRAMES; n++)
+		fx_frame_free(out[n]);
+	print_message("%s: flicker %.2f%%\n", stages, 100 * change / total);
+	return change / total;
+}
+
+static void
+it_does_not_flicker(void **state)
+{
+	(void)state;
+	assert_true(
+	    flicker("scene --size 320x180 --still | volume --slices 64 --show scattered") < 0.005);
+	assert_true(flicker("scene --size 320x180 | volume --slices 64 --sun 0.2,0.3,-1 --noise 1 "
+	                    "--wind 0.02,0,0 --show scattered") < 0.01);
+}
+
+static void
+nothing_lingers_after_a_cut(void **state)
+{
+	static const char stages[] = "volume --slices 16 --sun 0,1,-2 --show lit";
+	const struct block board[] = { { { -5, 0, -11 }, { 1, 9, -10 }, { 0 } }, BLOCKS_END };
+	struct fx_frame *in[3] = { blocks_render(board, 64, 36, blocks_camera(2, 0)),
+		blocks_render(board + 1, 64, 36, blocks_camera(2, 0)),
+		blocks_render(board + 1, 64, 36, blocks_camera(9, 0)) },
+	                *out[3];
+
+	(void)state;
+	for (int n = 0; n < 3; n++)
+		in[n]->number = n + 1;
+	test_run_shot(stages, in, 3, out);
+	test_same_bits(stages, in, 3);
+
+	/* The board vanishes under a steady camera, and half its shadow stays; then the camera
+	 * jumps. */
+	assert_true(*test_at(out[0], FX_R, 25, 18) < 0.5);
+	assert_close(*test_at(out[1], FX_R, 25, 18), 1, 0, 0.5);
+	assert_true(*test_at(out[1], FX_R, 25, 18) < 0.99);
+	assert_close(*test_at(out[2], FX_R, 25, 18), 1, 0, 0);
+	for (int n = 0; n < 3; n++) {
+		fx_frame_free(in[n]);
+		fx_frame_free(out[n]);
+	}
+}
+
+static void
+noise_keeps_the_mean_density_and_moves_with_the_wind(void **state)
+{
+	static const char stages[] = "volume --falloff 0 --density 0.05 --sun-color 0 --noise 1 "
+	                             "--noise-size 0.5 --wind 0.5,0,0 --show transmittance";
+	struct fx_frame *in = test_frame(96, 54, FX_COLOR | FX_DEPTH);
+	double mean = 0, spread = 0, count = (double)fx_frame_area(in);
+
+	(void)state;
+	in->camera = blocks_camera(0, 0);
+
+	struct fx_frame *first = test_run(stages, in);
+
+	/* The eye drifts with the wind for four frames. */
+	in->number += 4;
+	in->camera.eye.x += 2;
+
+	struct fx_frame *later = test_run(stages, in);
+
+	test_equal(first, later, FX_COLOR);
+	for (int y = 0; y < in->height; y++) {
+		for (int x = 0; x < in->width; x++) {
+			double ray[3];
+
+			blocks_ray(in, x + 0.5, y + 0.5, ray);
+
+			double ratio = -log(*test_at(first, FX_R, x, y)) / (0.05 * 10 / -ray[2]);
+
+			mean += ratio / count;
+			spread += (ratio - 1) * (ratio - 1) / count;
+		}
+	}
+	assert_close(mean, 1, 0.2, 0);
+	assert_true(sqrt(spread) > 0.1);
+	fx_frame_free(in);
+	fx_frame_free(first);
+	fx_frame_free(later);
+}
+
+static void
+it_is_robust(void **state)
+{
+	struct fx_frame *in = test_frame(4, 4, FX_COLOR | FX_DEPTH);
+
+	(void)state;
+	blocks_expect_robust("volume --slices 16 --noise 0.5 --point 0,2,-3,1,2,3", FX_COLOR);
+	blocks_expect_robust(
+	    "volume --slices 1 --grid 1x1 --density 1e6 --falloff 1e6 --height 1e9 --noise 1 "
+	    "--noise-size 1e-6 --range 1e9 --point 0,2,0,1e9,0,0 --anisotropy 0.9",
+	    FX_COLOR);
+	blocks_expect_robust("volume --slices 3 --density 0 --falloff 0 --start 1e9 --range 1e-6 "
+	                     "--point 1e9,-1e9,1e9,1,1,1 --fov 179",
+	    FX_COLOR);
+	blocks_expect_contained("volume --slices 16 --noise 0.5 --point 0,2,-3,1,2,3", FX_COLOR);
+	test_refused("volume", in, 1, "--fov");
+	fx_frame_free(in);
+}
+
+int
+main(void)
+{
+	const struct CMUnitTest tests[] = {
+		cmocka_unit_test(evenly_lit_fog_is_that_of_fx_fog),
+		cmocka_unit_test(a_halo_matches_a_numerical_integral),
+		cmocka_unit_test(shafts_from_depth_follow_ray_traced_shadow),
+		cmocka_unit_test(it_does_not_flicker),
+		cmocka_unit_test(nothing_lingers_after_a_cut),
+		cmocka_unit_test(noise_keeps_the_mean_density_and_moves_with_the_wind),
+		cmocka_unit_test(it_is_robust),
+	};
+
+	fx_isa = fx_isa_best();
+	return cmocka_run_group_tests(tests, NULL, NULL);
+}
