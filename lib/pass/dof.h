@@ -1,0 +1,31 @@
+/* Depth of field: each pixel becomes the disc that a thin lens makes of it. */
+#ifndef FX_PASS_DOF_H
+#define FX_PASS_DOF_H
+
+#include <math.h>
+
+#include "pass/pass.h"
+
+enum { FX_DOF_MAX_SIZE = 512 };
+
+/* NAN stands for what is not given, and is worked out from the frame. */
+struct fx_dof_params {
+	float focus;        /* the depth that is sharp */
+	float focus_at[2];  /* or a pixel that is */
+	float fstop;        /* the focal length over the aperture's diameter */
+	float focal_length; /* millimetres */
+	float sensor;       /* the display window's width, in millimetres */
+	float unit;         /* metres in a unit of depth */
+	float size;         /* without an f-stop: the disc's diameter at infinity, in pixels */
+	float max_size;
+};
+
+#define FX_DOF_DEFAULTS \
+	{ \
+		.focus = NAN, .focus_at = { NAN, NAN }, .fstop = NAN, .focal_length = NAN, \
+		.sensor = 36, .unit = 1, .size = NAN, .max_size = 256 \
+	}
+
+FX_DECLARE_PASS(fx_dof);
+
+#endif
