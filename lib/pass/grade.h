@@ -1,0 +1,34 @@
+/* The colour grade: white balance, contrast, an ASC CDL and a LUT. The colour state stays. */
+#ifndef FX_PASS_GRADE_H
+#define FX_PASS_GRADE_H
+
+#include "frame/lut.h"
+#include "pass/pass.h"
+
+/* What the numbers mean that a step works on. */
+enum fx_grade_space { FX_GRADE_LINEAR, FX_GRADE_SRGB, FX_GRADE_ACESCCT, FX_GRADE_SPACES };
+
+enum { FX_NEUTRAL_KELVIN = 6500 };
+
+struct fx_grade_params {
+	float temperature, tint; /* of the light that is to look white */
+	float contrast, pivot;
+	fx_vec slope, offset, power;
+	float saturation;
+	bool clamp;               /* the CDL keeps to 0..1 */
+	int cdl_space, lut_space; /* enum fx_grade_space */
+	const char *lut_path;
+	float lut_mix;
+	struct fx_lut lut;
+};
+
+#define FX_GRADE_DEFAULTS \
+	{ \
+		.temperature = FX_NEUTRAL_KELVIN, .contrast = 1, .pivot = 0.18f, \
+		.slope = { 1, 1, 1 }, .power = { 1, 1, 1 }, .saturation = 1, \
+		.lut_space = FX_GRADE_SRGB, .lut_mix = 1 \
+	}
+
+FX_DECLARE_PASS(fx_grade);
+
+#endif
