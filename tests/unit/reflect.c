@@ -37,7 +37,7 @@ a_mirror_floor_agrees_with_ray_tracing(void **state)
 	(void)state;
 	for (int run = 0; run < 6; run++) {
 		struct fx_frame *in =
-		    blocks_render(blocks, 321, 241, blocks_camera(1.5, run / 2 * 7 - 2));
+		    blocks_render(blocks, 321, 241, blocks_camera(1.5, run % 3 * 7 - 2));
 		struct fx_frame *out = test_run(run % 2 ? MIRROR " -e normal=ignore" : MIRROR, in);
 		int shown = 0;
 

@@ -61,14 +61,13 @@ density_at(struct medium m, double height)
 static double
 halo(struct medium m, const double light[3], double eye, const double ray[3], double distance)
 {
-	double sum = 0, tau = 0;
+	double sum = 0, tau = 0, s = m.start;
 
-	for (double s = m.start, ds; s < fmin(distance, 3000); s += ds) {
+	while (s < fmin(distance, 3000)) {
 		double r = hypot(hypot(light[0] - s * ray[0], light[1] - eye - s * ray[1]),
 		    light[2] - s * ray[2]);
 
-		ds = fmin(0.02 * r, distance - s) + 1e-9;
-
+		double ds = fmin(0.02 * r, distance - s) + 1e-9;
 		double at = s + ds / 2, height = eye + at * ray[1], sigma = density_at(m, height);
 		double to[3] = { light[0] - at * ray[0], light[1] - height,
 			light[2] - at * ray[2] };
@@ -80,6 +79,7 @@ halo(struct medium m, const double light[3], double eye, const double ray[3], do
 		sum += sigma * exp(-tau - sigma * ds / 2 - mean * r) * M_PI / (r * r) * ds *
 		    henyey_greenstein(m.g, (to[0] * ray[0] + to[1] * ray[1] + to[2] * ray[2]) / r);
 		tau += sigma * ds;
+		s += ds;
 	}
 	return sum;
 }
@@ -260,7 +260,7 @@ noise_keeps_the_mean_density_and_moves_with_the_wind(void **state)
 
 			blocks_ray(in, x + 0.5, y + 0.5, ray);
 
-			double ratio = -log(*test_at(first, FX_R, x, y)) / (0.05 * 10 / -ray[2]);
+			double ratio = -logf(*test_at(first, FX_R, x, y)) / (0.05 * 10 / -ray[2]);
 
 			mean += ratio / count;
 			spread += (ratio - 1) * (ratio - 1) / count;

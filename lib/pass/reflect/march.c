@@ -36,14 +36,15 @@ FX_ISA(fx_reflect_march)(
 			                         (wall_y - p->y[i]) * p->per_dy[i]),
 			    p->end[i]);
 			float w_in = p->w[i] + p->dw[i] * t, w_out = p->w[i] + p->dw[i] * leave;
-			int touches = (fx_min(w_in, w_out) <= nearest) &
-			    (fx_max(w_in, w_out) >= back_texels[index]);
+			int behind_front = fx_min(w_in, w_out) <= nearest;
+			int before_back = fx_max(w_in, w_out) >= back_texels[index];
 
 			/* It cannot meet what lies in the plane that it left, or under it. */
 			float plane = p->w[i] + p->slope_x[i] * ((float)x + 0.5f - p->x[i]) +
 			    p->slope_y[i] * ((float)y + 0.5f - p->y[i]);
 
-			touches &= (level > 0) | (nearest > plane * 1.001f);
+			int touches =
+			    behind_front & before_back & ((level > 0) | (nearest > plane * 1.001f));
 
 			float touch =
 			    choose_float(w_in > nearest, (nearest - p->w[i]) * p->per_dw[i], t);

@@ -270,7 +270,7 @@ FX_ISA(fx_cells_probe)(const struct fx_cells *cells, const char *symbol, int sho
 {
 	const struct fx_job *job = cells->job;
 
-	for (int y = 0; FX_PROBING && y < job->height; y++) {
+	for (int y = 0; y < job->height && FX_PROBING; y++) {
 		const struct fx_out3 rows = fx_cell_values(cells, y / cells->size);
 
 		for (int x = 0; x < job->width; x++) {

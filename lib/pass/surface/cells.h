@@ -82,10 +82,8 @@ fx_cell_values(const struct fx_cells *cells, int j)
 FX_INLINE bool
 fx_cell_traced(const struct fx_cells *cells, int i, int j)
 {
-	const struct fx_job *job = cells->job;
-
-	return FX_PROBING && job->trace_x >= 0 && job->trace_x / cells->size == i &&
-	    job->trace_y / cells->size == j;
+	return FX_PROBING && cells->job->trace_x >= 0 && cells->job->trace_x / cells->size == i &&
+	    cells->job->trace_y / cells->size == j;
 }
 
 /* The cell's place, 0 to 15, in Bayer's 4 x 4 matrix, in which neighbours are far apart. */

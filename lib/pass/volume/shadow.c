@@ -79,7 +79,7 @@ from_depth(const struct grid *whole, int row, int slice, float *shadow)
 		const float end = fx_min(fx_min(leaves_at(start.x, heading.x, grid.depth.width),
 		                             leaves_at(start.y, heading.y, grid.depth.height)),
 		    1 / fx_max(sun.z, 1e-3f));
-		float blocked = 0;
+		int blocked = 0;
 
 		FX_UNROLL
 		for (int step = 0; step < STEPS; step++) {
@@ -92,12 +92,12 @@ from_depth(const struct grid *whole, int row, int slice, float *shadow)
 			float w_in = w + heading.z * end * (float)step / STEPS;
 			float w_out = w_in + heading.z * end / STEPS;
 
-			blocked = fx_max(blocked,
-			    fx_only((fx_max(fx_min(w_in, w_out), 0) < front) &
-			            (fx_max(w_in, w_out) * (1 + thickness * front) > front),
-			        1));
+			int behind_front = fx_max(fx_min(w_in, w_out), 0) < front;
+			int before_back = fx_max(w_in, w_out) * (1 + thickness * front) > front;
+
+			blocked |= behind_front & before_back;
 		}
-		shadow[i] = blocked;
+		shadow[i] = (float)blocked;
 	}
 }
 
