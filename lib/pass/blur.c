@@ -17,6 +17,9 @@ static const struct fx_show shows[] = {
 /* Past this many taps for a pixel, only some of the rings beyond the nearest few are read. */
 enum { TAPS = 256, NEAR_RINGS = 4, FEWEST_RINGS = 8 };
 
+/* Nor is more of a ring's side read than this. Only long streaks in all directions come to it. */
+enum { RING_TAPS = 64 };
+
 /* The planes of the sources, whose rows are interleaved and have a margin of edge pixels. */
 enum { RED, GREEN, BLUE, ALPHA, DEPTH, HALF, SLOPE, PER_LENGTH, PLANES };
 
@@ -143,12 +146,15 @@ add_ring(struct sums *sums, const struct plan *plan, int x, int y, struct fx_rin
 	const float *p = source_at(plan, x, y);
 
 	for (int axis = 0; axis < 2; axis++) {
-		for (int minor = ring.first[axis]; minor <= ring.last[axis]; minor++) {
+		int step = 1 + fx_imax(ring.last[axis] - ring.first[axis], 0) / RING_TAPS;
+		int first = ring.first[axis] + (int)(fx_hash(y, distance, 1) % (uint32_t)step);
+
+		for (int minor = first; minor <= ring.last[axis]; minor += step) {
 			int dx = axis ? minor : distance, dy = axis ? distance : minor;
 
 			for (int side = -1; side <= 1; side += 2)
 				add_tap(sums, p, source_at(plan, x + side * dx, y + side * dy),
-				    plan->apart, (float)dx, (float)dy, (float)stands_for);
+				    plan->apart, (float)dx, (float)dy, (float)(stands_for * step));
 		}
 	}
 }
