@@ -66,7 +66,7 @@ identify(struct fx_input *input, struct fx_image *image, bool alone)
 	}
 	if (!image->marks.numbered && !(alone && fx_number_in_name(input->path, &frame->number)))
 		frame->number = input->place;
-	if (input->range.count && !input->has_streams)
+	if (input->range.count && !input->preselected)
 		fx_numbers_add(&input->seen, frame->number);
 
 	bool outside = input->range.count && !fx_numbers_near(&input->cut, frame->number, 0);
@@ -125,7 +125,14 @@ read_picture(struct fx_input *input, struct fx_image *image, bool *last, struct 
 	}
 	input->in_source++;
 	input->promised = found > 0 && image->marks.marked && image->marks.more;
+	input->preselected |= found > 0 && image->marks.marked && !source->seekable;
 	if (found < 0) {
+		int number;
+
+		/* A bad file is not missing as well. */
+		if (!input->operands[input->operand].counted && input->range.count &&
+		    fx_number_in_name(input->path, &number))
+			fx_numbers_add(&input->seen, number);
 		source->broken = !image->framed;
 		return fx_blame(error, input->in_source > 1 ? "%s, picture %d" : "%s",
 		    source_name(input), input->in_source);
@@ -142,9 +149,10 @@ read_picture(struct fx_input *input, struct fx_image *image, bool *last, struct 
 	bool alone =
 	    source->seekable && input->in_source == 1 && !follows && strcmp(input->path, "-") != 0;
 	if (image->marks.total && !input->range.count && !input->resume &&
-	    input->operand_count == 1)
+	    input->operand_count == 1 && !input->operands->counted)
 		input->total = image->marks.total;
-	input->progress = image->marks.progress;
+	/* Whoever wrote a stream into a file has long stopped drawing. */
+	input->progress = image->marks.progress && !source->seekable;
 	*last = !follows && !has_more(input);
 	if (!identify(input, image, alone)) {
 		fx_image_drain(image);
@@ -170,19 +178,22 @@ imagine_frame(struct fx_input *input, struct fx_image *image, bool *last, struct
 	return name_source(input, image->frame, false, error) ? -1 : 1;
 }
 
-/* Plain files tell their numbers only as they are read, so what they lack is known at the end. */
+/* Plain files and streams tell their numbers as they are read: what they lack is known at the end.
+ */
 static enum fx_next
 check_unseen(struct fx_input *input, struct fx_error *error)
 {
-	if (input->seen.count == 0 || input->status || (input->cancel && *input->cancel))
+	if (input->seen.count == 0 || input->preselected || input->status ||
+	    (input->cancel && *input->cancel))
 		return FX_NEXT_END;
 	fx_numbers_sort(&input->seen, NULL);
 	while (input->unseen < input->cut.count) {
 		int number = input->cut.at[input->unseen++];
 
 		if (!fx_numbers_near(&input->seen, number, 0) && !fx_input_is_done(input, number)) {
-			fx_fail(error, "%s: frame %d of -f is in none of the inputs",
-			    input->operands[0].pattern.text, number);
+			fx_fail(error, "frame %d of -f is in none of the inputs", number);
+			if (input->operand_count == 1)
+				fx_error_prefix(error, "%s", source_name(input));
 			return FX_NEXT_FAILED;
 		}
 	}

@@ -38,9 +38,9 @@ struct fx_input {
 	struct fx_operand *operands;
 	int operand_count, operand, frame;
 	struct fx_numbers cut;  /* the range, or this shard of it */
-	struct fx_numbers seen; /* in plain files */
+	struct fx_numbers seen; /* in plain files and streams */
 	int unseen;             /* how far `cut` has been checked against that */
-	bool has_streams;
+	bool preselected; /* by a command upstream, whose --shard or --resume may leave gaps */
 	struct fx_source source;
 	char path[PATH_MAX];
 	int place;     /* of the last frame, from 1 */
@@ -62,7 +62,7 @@ enum fx_next fx_input_next(
 
 void fx_input_close(struct fx_input *input);
 
-/* Whether --resume finds this frame's output. If so, it clears any draft of it. */
+/* Whether --resume finds this frame's output. Either way, it clears a dead draft of it. */
 bool fx_input_is_done(const struct fx_input *input, int number);
 
 #endif

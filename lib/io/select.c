@@ -17,10 +17,8 @@ fx_input_is_done(const struct fx_input *input, int number)
 		return false;
 	struct fx_pattern pattern = fx_pattern_parse(input->resume);
 	fx_pattern_format(&pattern, number, path);
-	if (stat(path, &status) || !S_ISREG(status.st_mode) || status.st_size == 0)
-		return false;
 	fx_draft_clear(path);
-	return true;
+	return stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0;
 }
 
 static void
@@ -71,6 +69,11 @@ choose(struct fx_input *input, struct fx_operand *operand, const struct fx_numbe
 	const struct fx_numbers *asked = input->range.count ? &input->cut : found;
 	char path[PATH_MAX];
 
+	if (input->resume && asked->count > 1 && !fx_pattern_parse(input->resume).number)
+		return fx_fail(error,
+		    "%s: --resume cannot tell frames apart by one name; use a pattern such as "
+		    "out.####.png",
+		    input->resume);
 	for (int i = 0; i < asked->count; i++) {
 		int number = asked->at[i];
 
@@ -116,6 +119,7 @@ fx_input_open(struct fx_input *input, struct fx_error *error)
 	long count = input->range.count, shards = input->shards ? input->shards : 1,
 	     shard = input->shards ? input->shard : 1;
 	int total = 0;
+	bool has_streams = false;
 
 	input->source.fd = -1;
 	for (long i = count * (shard - 1) / shards; i < count * shard / shards; i++)
@@ -133,10 +137,10 @@ fx_input_open(struct fx_input *input, struct fx_error *error)
 		operand->counted = input->generator || operand->pattern.number;
 		if (operand->counted && count_frames(input, operand, error))
 			return -1;
-		input->has_streams |= !operand->counted && fx_is_special(operand->pattern.text);
+		has_streams |= !operand->counted && fx_is_special(operand->pattern.text);
 		total += operand->counted ? operand->wanted.count : 1;
 	}
-	input->total = input->has_streams ? 0 : total;
+	input->total = has_streams ? 0 : total;
 	return 0;
 }
 
