@@ -12,8 +12,9 @@ struct run {
 	struct fx_call *call;
 	struct fx_drain output;
 	bool draws; /* the progress bar, unless a command upstream does */
+	bool piped; /* the output is a stream, and a command downstream reads it */
 	int done;
-	double began;
+	double began, first; /* when the run began, and when its first frame was done */
 };
 
 static int
@@ -60,19 +61,24 @@ fx_open_input(struct fx_call *call, const struct fx_command *generator, struct f
 	return 0;
 }
 
+static bool
+is_pipe(int fd)
+{
+	struct stat status;
+
+	return fstat(fd, &status) == 0 && (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode));
+}
+
 int
 fx_give_up(struct fx_call *call, const struct fx_error *error)
 {
 	struct fx_output *output = &call->output;
 	struct fx_error ignored;
-	struct stat status;
 
 	fx_complain(error);
 	/* Only a pipe has a reader waiting; a file that the shell opened for us stays empty. */
-	bool piped = output->path && strcmp(output->path, "-") != 0
-	    ? output->fd >= 0
-	    : fstat(STDOUT_FILENO, &status) == 0 &&
-	        (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode));
+	bool piped = output->path && strcmp(output->path, "-") != 0 ? output->fd >= 0
+	                                                            : is_pipe(STDOUT_FILENO);
 	output->compression = NULL;
 	if (piped && !(call->command->without & FX_OUTPUT_OPTIONS) &&
 	    fx_output_check(output, &ignored) == 0 && fx_output_open(output, &ignored) == 0)
@@ -108,6 +114,22 @@ encode(void *context, struct fx_item *item, void **encoded)
 	return run->output.encode(run->output.context, item, encoded);
 }
 
+static void
+draw_progress(const struct run *run, bool finished)
+{
+	int total = run->call->input.total;
+	double now = fx_seconds();
+
+	/* One quick frame needs no bar. */
+	if (!run->draws || run->done == 0 || (total == 1 && !run->call->progress))
+		return;
+	/* The wait for the first frame, with all its handles, says little about the others. */
+	double rate = run->done > 2 * fx_thread_count() && !finished
+	    ? (run->done - 1) / (now - run->first)
+	    : run->done / (now - run->began);
+	fx_progress(run->done, total, now - run->began, rate, finished);
+}
+
 static int
 write_frame(void *context, struct fx_frame *frame, void *encoded, bool last, struct fx_error *error)
 {
@@ -116,17 +138,16 @@ write_frame(void *context, struct fx_frame *frame, void *encoded, bool last, str
 
 	run->draws &= !call->input.progress;
 	call->output.total = call->input.total;
-	call->output.progress = run->draws || call->input.progress;
+	call->output.progress = run->piped && (run->draws || call->input.progress);
 	if (run->output.write(run->output.context, frame, encoded, last, error))
 		return -1;
-	run->done += !frame->handle;
+	if (!frame->handle && run->done++ == 0)
+		run->first = fx_seconds();
 	if (call->verbose)
 		fx_say("%s: frame %d, %d x %d, %s after %.2f s", frame->source, frame->number,
 		    frame->display.width, frame->display.height,
 		    frame->handle ? "a handle, passed on" : "written", fx_seconds() - run->began);
-	/* One quick frame needs no bar. */
-	if (run->draws && (call->progress || call->input.total != 1))
-		fx_progress(run->done, call->input.total, fx_seconds() - run->began, false);
+	draw_progress(run, false);
 	return 0;
 }
 
@@ -143,8 +164,7 @@ run_chain(
 	for (int i = 0; i < chain->stage_count && (!status || chain->keep_going); i++)
 		if (fx_call_finish(stages[i], &error))
 			status = fx_complain(&error);
-	if (run->draws && run->done > 0 && (call->progress || call->input.total != 1))
-		fx_progress(run->done, call->input.total, fx_seconds() - run->began, true);
+	draw_progress(run, true);
 	/* A frame that came whole is kept, even if a command upstream failed on another. */
 	call->output.keep_going = chain->keep_going || !chain->stopped;
 	if (fx_output_close(&call->output, status, &error) && !status)
@@ -200,9 +220,9 @@ fx_run(struct fx_call *call, struct fx_call *const *stages, int count,
 	if (chain.stages ? prepare(call, &chain, stages, &error) : fx_no_memory(&error)) {
 		status = fx_give_up(call, &error);
 	} else {
+		run.piped = fx_output_is_stream(&call->output) && is_pipe(call->output.fd);
 		/* On a terminal, the bar is drawn by the one command that ends the pipe. */
-		run.draws = call->progress ||
-		    (!call->quiet && !fx_output_is_stream(&call->output) && isatty(STDERR_FILENO));
+		run.draws = call->progress || (!call->quiet && !run.piped && isatty(STDERR_FILENO));
 		run.output = chain.drain;
 		chain.drain.encode = encode;
 		chain.drain.write = write_frame;

@@ -1,20 +1,30 @@
 #include "common/say.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include "base/text.h"
 
 static char program[64] = "fxpipe";
-static bool is_quiet, bar_is_up;
+static bool is_quiet;
 
 void
 fx_say_as(const char *command, bool quiet)
 {
 	snprintf(program, sizeof program, "fx-%s", command);
 	is_quiet = quiet;
+}
+
+/* On a terminal the line may hold a progress bar, and not only this command's. */
+static const char *
+clean_line(void)
+{
+	return isatty(STDERR_FILENO) ? "\r\033[K" : "";
 }
 
 void
@@ -26,10 +36,9 @@ fx_say(const char *format, ...)
 	va_start(args, format);
 	vsnprintf(text, sizeof text, format, args);
 	va_end(args);
-	fprintf(stderr, "%s%s: ", bar_is_up ? "\r\033[K" : "", program);
+	fprintf(stderr, "%s%s: ", clean_line(), program);
 	fx_put_escaped(stderr, text);
 	fputc('\n', stderr);
-	bar_is_up = false;
 }
 
 int
@@ -76,34 +85,45 @@ append_time(char *text, size_t size, double seconds, const char *after)
 		fx_append(text, size, ", %ld:%02ld %s", whole / 60, whole % 60, after);
 }
 
-void
-fx_progress(int done, int total, double seconds, bool finished)
+/* How much may follow the program's name: a line that wraps cannot be drawn over. */
+static int
+room_on_line(void)
 {
-	enum { CELLS = 20 };
+	struct winsize size;
+
+	if (ioctl(STDERR_FILENO, TIOCGWINSZ, &size) || size.ws_col == 0)
+		size.ws_col = 80;
+	return (int)fmax(size.ws_col - (int)strlen(program) - 3, 0);
+}
+
+void
+fx_progress(int done, int total, double seconds, double rate, bool finished)
+{
+	static const char full[] = "====================";
 	static double drawn = -1e9;
-	bool terminal = isatty(STDERR_FILENO);
-	double rate = done / (seconds + 1e-9);
-	char text[160] = "";
+	bool terminal = isatty(STDERR_FILENO), counted = total >= done;
+	char figures[120] = "", text[160] = "";
 
 	/* A log gets whole lines, and few of them. */
 	if (!finished && seconds - drawn < (terminal ? 0.1 : 5))
 		return;
 	drawn = seconds;
-	if (total >= done && total > 0) {
-		int full = (int)((long)CELLS * done / total);
-
-		fx_append(text, sizeof text, "[%.*s%*s] %d/%d frames, %.1f frames/s", full,
-		    "====================", CELLS - full, "", done, total, rate);
-	} else {
-		fx_append(text, sizeof text, "%d frames, %.1f frames/s", done, rate);
-	}
+	fx_append(figures, sizeof figures, counted ? "%d/%d frames" : "%d frames", done, total);
+	fx_append(figures, sizeof figures, rate < 1 ? ", %.1f s/frame" : ", %.1f frames/s",
+	    rate < 1 ? 1 / rate : rate);
 	if (finished)
-		append_time(text, sizeof text, seconds, "in all");
-	else if (total >= done && done > 0)
-		append_time(text, sizeof text, (total - done) / rate, "left");
-	bar_is_up = terminal && !finished;
-	fprintf(
-	    stderr, "%s%s: %s%s", terminal ? "\r\033[K" : "", program, text, bar_is_up ? "" : "\n");
+		append_time(figures, sizeof figures, seconds, "in all");
+	else if (counted)
+		append_time(figures, sizeof figures, (total - done) / rate, "left");
+
+	int room = terminal ? room_on_line() : (int)sizeof text;
+	int cells = (int)fmin(room - (int)strlen(figures) - 3, sizeof full - 1);
+	if (counted && cells >= 5)
+		fx_append(
+		    text, sizeof text, "[%-*.*s] ", cells, (int)((long)cells * done / total), full);
+	fx_append(text, sizeof text, "%s", figures);
+	fprintf(stderr, "%s%s: %.*s%s", clean_line(), program, room, text,
+	    terminal && !finished ? "" : "\n");
 	fflush(stderr);
 }
 

@@ -15,8 +15,8 @@ int fx_complain(const struct fx_error *error);
 
 void fx_tell(const struct fx_frame *frame, const struct fx_remark *remark);
 
-/* Draws the bar, a few times a second at most. `total` is 0 if it is unknown. */
-void fx_progress(int done, int total, double seconds, bool finished);
+/* Draws the bar, a few times a second at most. `total` is 0 if unknown; `rate` is per second. */
+void fx_progress(int done, int total, double seconds, double rate, bool finished);
 
 /* Flushes standard output, and returns `status`, or `trouble` with a message if that fails. */
 int fx_finish_printing(int status, int trouble);

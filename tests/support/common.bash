@@ -62,3 +62,10 @@ value() {
 	shift 2
 	fx-info --json --pixel "$pixel" "$@" | jq -r --arg name "$name" '.channels[] | select(.name == $name) | .value'
 }
+
+# holds FOLDER NAME...: it has these files, in the order of their bytes, and no other, hidden or not.
+holds() {
+	local folder=$1
+	shift
+	diff <(LC_ALL=C ls -A "$folder") <(printf '%s\n' "$@")
+}
