@@ -48,6 +48,8 @@ print_values(const struct fx_command *command, const struct fx_option *option)
 	}
 	if (!strcmp(option->name, "compression"))
 		printf(" none rle zips zip piz");
+	if (!strcmp(option->name, "handles"))
+		printf(" all");
 }
 
 static void
@@ -110,6 +112,20 @@ print_zsh_text(const char *text)
 }
 
 static void
+print_zsh_action(const struct fx_command *command, const struct fx_option *option)
+{
+	if (strstr(fx_option_value_name(option), "=FILE")) {
+		printf("{compset -P 1 \"*=\" && _files}");
+	} else if (takes_files(option) || option->optional) {
+		printf("_files");
+	} else {
+		putchar('(');
+		print_values(command, option);
+		putchar(')');
+	}
+}
+
+static void
 zsh_spec(const struct fx_command *command, const struct fx_option *option)
 {
 	bool flag = option->type == FX_OPTION_FLAG;
@@ -125,11 +141,8 @@ zsh_spec(const struct fx_command *command, const struct fx_option *option)
 		if (!flag) {
 			printf(option->optional ? "::" : ":");
 			print_zsh_text(fx_option_value_name(option));
-			printf(takes_files(option) || option->optional ? ":_files" : ":(");
-			if (!takes_files(option) && !option->optional) {
-				print_values(command, option);
-				putchar(')');
-			}
+			putchar(':');
+			print_zsh_action(command, option);
 		}
 		puts("' \\");
 	}
