@@ -19,15 +19,6 @@ identities() {
 	find out -type f ! -name '.*' -printf '%p %i %T@\n' | sort
 }
 
-# eventually COMMAND...: waits until it succeeds.
-eventually() {
-	for _ in $(seq 2000); do
-		"$@" && return
-		sleep 0.01
-	done
-	return 1
-}
-
 group_is_gone() {
 	! pgrep -g "$1" -r R,S,D >/dev/null
 }

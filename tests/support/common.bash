@@ -69,3 +69,12 @@ holds() {
 	shift
 	diff <(LC_ALL=C ls -A "$folder") <(printf '%s\n' "$@")
 }
+
+# eventually COMMAND...: waits until it succeeds, for 30 seconds or more.
+eventually() {
+	for _ in $(seq 3000); do
+		"$@" && return
+		sleep 0.01
+	done
+	return 1
+}
