@@ -1,10 +1,10 @@
 #!/bin/sh
-# run.sh BUILD [job|passes|threads]...: the benchmark. fxpipe-speed(7) gives the method.
+# run.sh BUILD [job|passes|threads|listing]...: the benchmark. fxpipe-speed(7) gives the method.
 # FRAMES (16) and ROUNDS (3) set its length, and PASSES names the filters to time.
 set -eu
 build=$(cd "$1" && pwd)
 shift
-[ $# -gt 0 ] || set -- job threads passes
+[ $# -gt 0 ] || set -- job threads passes listing
 PATH=$build/bin:$build/tests/bench:$PATH
 frames=${FRAMES:-16} rounds=${ROUNDS:-3}
 sample=$PWD/../shared/data/blender/hd/snowtown.0001.exr peers=$PWD/../shared/peers.sh
@@ -88,11 +88,24 @@ each_pass() {
 	done | xargs -d '\n' passes
 }
 
+# The files are empty, so the run ends at the first, once it has matched and ordered them all.
+# shellcheck disable=SC2016
+listing() {
+	mkdir "$work/many"
+	(cd "$work/many" && seq -f f.%06g.exr 100000 | xargs touch)
+	{
+		best sh -c 'fx-pack "$1/f.######.exr" 2>&1 >/dev/null | grep -q "f.000001.exr: empty"' sh "$work/many"
+		best sh -c 'ls -f "$1" >/dev/null' sh "$work/many"
+		best sh -c 'LC_ALL=C ls "$1" >/dev/null' sh "$work/many"
+	} | xargs | awk '{ printf "a pattern in 100,000 files: %.0f ms, %.2f times ls -f (%.0f ms), %.2f times ls (%.0f ms)\n", $1, $1 / $4, $4, $1 / $7, $7 }'
+}
+
 for part; do
 	echo
 	case $part in
 	job) job ;;
 	threads) threads ;;
 	passes) each_pass ;;
+	listing) listing ;;
 	esac
 done
