@@ -28,10 +28,10 @@ enum fx_history_plane {
 	FX_HISTORY_SUM,      /* the accumulated weight, from 0 to 12 */
 	FX_HISTORY_MOTION_X, /* the motion that the pixel followed */
 	FX_HISTORY_MOTION_Y,
-	FX_HISTORY_A,    /* only with alpha */
+	FX_HISTORY_A,    /* only if some alpha is not 1 */
 	FX_HISTORY_Z,    /* only with depth: that of the surface that the pixel followed */
-	FX_HISTORY_HOLD, /* only with temporal classes, like the next */
-	FX_HISTORY_FLAG,
+	FX_HISTORY_HOLD, /* only with temporal classes */
+	FX_HISTORY_FLAG, /* only with those and motion.flag */
 	FX_HISTORY_PLANES,
 	FX_HISTORY_REQUIRED = FX_HISTORY_A
 };

@@ -1,17 +1,19 @@
 /* The game's temporal pass, in the steps that the manual numbers. Each works on one row. */
+#include <math.h>
+
 #include "pass/motion.h"
 #include "pass/temporal/blendable.h"
 #include "pass/temporal/history.h"
 #include "pass/temporal/method.h"
 #include "pass/temporal/picture.h"
 
-enum { BAND = 32, TAPS = 4, ALPHA = 3, PAD = 16 };
+enum { BAND = 32, RUN = 128, TAPS = 4, ALPHA = 3, PAD = 16 };
 
 #define MOST_SUM 12.0f
 
 struct merge {
 	struct fx_job *job;
-	int channels; /* 3, or 4 with alpha */
+	int channels; /* 3 for an opaque frame, else 4 */
 	bool fresh;   /* there is no history */
 	const float *past[FX_HISTORY_PLANES];
 	float *memory[FX_HISTORY_PLANES];
@@ -24,10 +26,9 @@ struct merge {
 /* What one step leaves for the next: rows in a thread's scratch memory. */
 struct rows {
 	float *source[TAPS][4]; /* blendable colour; [j][c][x + i] is tap (i, j) of pixel x */
-	float *z, *class, *flag, *hold;
-	float *px, *py, *sum, *speed; /* history's position and accumulation; sat(6000 |v|) */
-	float *w[TAPS * TAPS], *total, *widen;
-	float *history[4], *current[4], *low[4], *high[4];
+	float *z, *class, *hold;
+	float *px, *py, *sum, *speed;   /* history's position and accumulation; sat(6000 |v|) */
+	float *past[FX_HISTORY_PLANES]; /* history at that position */
 };
 
 enum { ROWS = sizeof(struct rows) / sizeof(float *) };
@@ -181,35 +182,22 @@ follow(const struct merge *m, const struct rows *r, int y, float *vx, float *vy,
 	}
 }
 
-FX_INLINE int
-nearest_pixel(float px, float py, int width, int height)
-{
-	return fx_imin((int)(py + 0.5f), height - 1) * width + fx_imin((int)(px + 0.5f), width - 1);
-}
-
 /*
  * The accumulation at the history's position. It is 0 off screen, and where the history belongs
  * to something nearer that moved another way and has now uncovered this pixel.
  */
 static void
-fetch_sum(
+find_sum(
     const struct merge *m, const struct rows *r, const float *vx, const float *vy, const float *z)
 {
-	const int width = m->job->width, height = m->job->height;
-	const float *past_sum = m->past[FX_HISTORY_SUM], *past_z = m->past[FX_HISTORY_Z];
-	const float *past_vx = m->past[FX_HISTORY_MOTION_X],
-	            *past_vy = m->past[FX_HISTORY_MOTION_Y];
-	const float *px = r->px, *py = r->py;
+	const float *past_sum = r->past[FX_HISTORY_SUM], *past_z = r->past[FX_HISTORY_Z];
+	const float *past_vx = r->past[FX_HISTORY_MOTION_X],
+	            *past_vy = r->past[FX_HISTORY_MOTION_Y];
 	float *sum = r->sum;
 
-	FX_EACH (x, 0, width)
-		sum[x] *= past_sum[nearest_pixel(px[x], py[x], width, height)];
-	if (!past_z)
-		return;
-	FX_EACH (x, 0, width) {
-		int at = nearest_pixel(px[x], py[x], width, height);
-		float dx = past_vx[at] - vx[x], dy = past_vy[at] - vy[x], kept = sum[x];
-		bool uncovered = (past_z[at] < 0.9f * z[x]) & (dx * dx + dy * dy > 0.5f * 0.5f);
+	FX_EACH (x, 0, m->job->width) {
+		float dx = past_vx[x] - vx[x], dy = past_vy[x] - vy[x], kept = sum[x] * past_sum[x];
+		bool uncovered = (past_z[x] < 0.9f * z[x]) & (dx * dx + dy * dy > 0.5f * 0.5f);
 
 		sum[x] = uncovered ? 0 : kept;
 	}
@@ -217,160 +205,239 @@ fetch_sum(
 
 /* Step 4's hold state, which is above 0 while history goes unclamped. */
 static void
-update_hold(const struct merge *m, const struct rows *r, int y, float *hold, float *flag)
+update_hold(const struct merge *m, const struct rows *r, int y)
 {
 	const struct fx_job *job = m->job;
 	const struct fx_temporal_params *p = job->params;
-	const int width = job->width, height = job->height;
 	const float fall = 1 / (float)(p->hold + 1);
-	const float *past_hold = m->past[FX_HISTORY_HOLD], *past_flag = m->past[FX_HISTORY_FLAG];
-	const float *px = r->px, *py = r->py, *sum = r->sum, *class = r->class;
+	const float *past_hold = r->past[FX_HISTORY_HOLD], *past_flag = r->past[FX_HISTORY_FLAG];
+	const float *sum = r->sum, *class = r->class;
+	float *hold = remember(m, FX_HISTORY_HOLD, y, NULL);
+	float *flag = remember(m, FX_HISTORY_FLAG, y, NULL);
 
-	take_nearest(job, FX_MOTION_FLAG, y, flag);
-	FX_EACH (x, 0, width) {
-		flag[x] = fx_tame(flag[x]);
-		hold[x] = class[x] == CLASS_HOLD ? 1 : 0;
-	}
-	if (m->fresh)
-		return;
-	FX_EACH (x, 0, width) {
-		int at = nearest_pixel(px[x], py[x], width, height);
-		float left = past_hold[at] - fall;
+	take_nearest(job, FX_CLASS_HISTORY, y, r->class);
+	FX_EACH (x, 0, job->width) {
+		float left = past_hold[x] - fall;
 		bool lasts = (left > 0.5f * fall) & (sum[x] > 0);
-		float state = fx_max(hold[x], lasts ? left : 0);
 
-		hold[x] = fx_abs(past_flag[at] - flag[x]) < 0.5f ? state : 0;
-		fx_trace(job, x, y, "hold", hold[x]);
+		hold[x] = fx_max(class[x] == CLASS_HOLD ? 1 : 0, lasts ? left : 0);
 	}
+	if (!flag)
+		return;
+	take_nearest(job, FX_MOTION_FLAG, y, flag);
+	FX_EACH (x, 0, job->width) {
+		float now = fx_tame(flag[x]), state = hold[x];
+		bool changed = (fx_abs(past_flag[x] - now) >= 0.5f) & (sum[x] > 0);
+
+		flag[x] = now;
+		hold[x] = changed ? 0 : state;
+	}
+}
+
+/* Steps 3 to 5 take a row in runs, whose intermediates stay in the nearest cache. */
+struct run {
+	int x, y, count;
+	bool narrowed; /* whether the weights are any but those for a scale of 1 */
+	float w[TAPS * TAPS][RUN], total[RUN];
+	float widen[RUN], share[RUN];
+	float current[4][RUN], low[4][RUN], high[4][RUN];
+};
+
+FX_INLINE float
+scale_for(float sum)
+{
+	return 1 + 0.5f * fx_sat((sum - 2) * (1 / (MOST_SUM - 2)));
 }
 
 /* Step 3's weights. Their kernel narrows as history builds up, which only a still view allows. */
 static void
-weigh(const struct merge *m, const struct rows *r, int y)
+weigh(const struct merge *m, const float *sum, struct run *restrict run)
 {
-	const struct merge local = *m;
-	const struct rows rows = *r;
+	int narrowed = 0;
 
-	FX_EACH (x, 0, m->job->width) {
-		float scale = 1 + 0.5f * fx_sat((rows.sum[x] - 2) * (1 / (MOST_SUM - 2)));
-		float total = 0;
+	FX_EACH (i, 0, run->count)
+		narrowed |= sum[i] > 2;
+	if (!narrowed && !run->narrowed)
+		return;
+	run->narrowed = narrowed;
+	FX_EACH (i, 0, run->count) {
+		float scale = scale_for(sum[i]), total = 0;
 
 		FX_UNROLL
-		for (int i = 0; i < TAPS * TAPS; i++) {
-			float d2 = fx_min(local.distance[i / TAPS][i % TAPS] * (scale * scale), 4);
+		for (int tap = 0; tap < TAPS * TAPS; tap++) {
+			float d2 = fx_min(m->distance[tap / TAPS][tap % TAPS] * (scale * scale), 4);
 			float base = 0.4f * d2 - 1, window = 0.25f * d2 - 1;
 			float w = (1.5625f * base * base - 0.5625f) * window * window;
 
-			rows.w[i][x] = w;
+			run->w[tap][i] = w;
 			total += w;
 		}
-		rows.total[x] = fx_max(total, 0);
-		fx_trace(m->job, x, y, "scale", scale);
-		fx_trace(m->job, x, y, "W", rows.total[x]);
-	}
-}
-
-FX_INLINE fx_vec
-load3(float *const rows[4], int x)
-{
-	return fx_v(rows[0][x], rows[1][x], rows[2][x]);
-}
-
-/* Step 4: the range is widest where nothing moves, and history is as bright as the picture. */
-static void
-choose_widening(const struct merge *m, const struct rows *r, int y)
-{
-	const struct rows rows = *r;
-	float *const *centre = rows.source[m->centre_y];
-	const struct fx_in3 sample = { centre[0] + m->centre_x, centre[1] + m->centre_x,
-		centre[2] + m->centre_x };
-
-	FX_EACH (x, 0, m->job->width) {
-		float change =
-		    fx_abs(fx_luma(load3(rows.history, x)) - fx_luma(fx_load(sample, x)));
-
-		rows.widen[x] = 1 - rows.speed[x] * fx_sat(0.75f + change);
-		fx_trace(m->job, x, y, "widen", rows.widen[x]);
+		run->total[i] = fx_max(total, 0);
 	}
 }
 
 /* Step 3 for one channel, and step 4's range, which comes from the same pixels. */
 static void
-rebuild(const struct merge *m, const struct rows *r, int c)
+rebuild(const struct merge *m, const struct rows *r, int c, struct run *restrict run)
 {
-	const struct rows rows = *r;
-	const float *above = r->source[m->centre_y - 1][c] + m->centre_x;
-	const float *centre = r->source[m->centre_y][c] + m->centre_x;
-	const float *below = r->source[m->centre_y + 1][c] + m->centre_x;
-	const float *source[TAPS] = { r->source[0][c], r->source[1][c], r->source[2][c],
-		r->source[3][c] };
-	float *current = r->current[c], *low = r->low[c], *high = r->high[c];
+	const int x = run->x;
+	const float *above = r->source[m->centre_y - 1][c] + x + m->centre_x;
+	const float *below = r->source[m->centre_y + 1][c] + x + m->centre_x;
+	const float *source[TAPS] = { r->source[0][c] + x, r->source[1][c] + x, r->source[2][c] + x,
+		r->source[3][c] + x };
 
-	FX_EACH (x, 0, m->job->width) {
-		float sum = 0, least = centre[x], most = centre[x], total = rows.total[x];
+	FX_EACH (i, 0, run->count) {
+		float sum = 0, least = INFINITY, most = -INFINITY, total = run->total[i];
 
 		FX_UNROLL
-		for (int i = 0; i < TAPS * TAPS; i++) {
-			float tap = source[i / TAPS][x + i % TAPS];
+		for (int tap = 0; tap < TAPS * TAPS; tap++) {
+			float sample = source[tap / TAPS][i + tap % TAPS];
 
-			sum += rows.w[i][x] * tap;
-			least = fx_min(least, tap);
-			most = fx_max(most, tap);
+			sum += run->w[tap][i] * sample;
+			least = fx_min(least, sample);
+			most = fx_max(most, sample);
 		}
 		float value = fx_clamp(sum / (total < 0.001f ? 1 : total), least, most);
 		float lo =
-		    fx_min(fx_min(above[x - 1], above[x + 1]), fx_min(below[x - 1], below[x + 1]));
+		    fx_min(fx_min(above[i - 1], above[i + 1]), fx_min(below[i - 1], below[i + 1]));
 		float hi =
-		    fx_max(fx_max(above[x - 1], above[x + 1]), fx_max(below[x - 1], below[x + 1]));
+		    fx_max(fx_max(above[i - 1], above[i + 1]), fx_max(below[i - 1], below[i + 1]));
 
-		current[x] = value;
-		low[x] = fx_mix(fx_min(lo, value), least, rows.widen[x]);
-		high[x] = fx_mix(fx_max(hi, value), most, rows.widen[x]);
+		run->current[c][i] = value;
+		run->low[c][i] = fx_mix(fx_min(lo, value), least, run->widen[i]);
+		run->high[c][i] = fx_mix(fx_max(hi, value), most, run->widen[i]);
 	}
 }
 
-/* Steps 4 and 5. The results go into `memory`. */
+FX_INLINE struct fx_in3
+color_from(float *const *rows, int x)
+{
+	return (struct fx_in3){ rows[0] + x, rows[1] + x, rows[2] + x };
+}
+
+/*
+ * Step 5's share and the next accumulation. Step 4's range is widest where nothing moves and
+ * history is as bright as the picture.
+ */
 static void
-blend(const struct merge *m, const struct rows *r, int y, const float *hold, float *const out[4])
+apportion(const struct merge *m, const struct rows *r, struct run *restrict run)
+{
+	const struct fx_in3 history = color_from(r->past, run->x);
+	const struct fx_in3 sample = color_from(r->source[m->centre_y], run->x + m->centre_x);
+	const float *sum = r->sum + run->x, *speed = r->speed + run->x;
+	float *next_sum = remember(m, FX_HISTORY_SUM, run->y, NULL) + run->x;
+
+	FX_EACH (i, 0, run->count) {
+		float change = fx_abs(fx_luma(fx_load(history, i)) - fx_luma(fx_load(sample, i)));
+		float w = run->total[i], t = w / fx_max(w + sum[i], 1e-9f);
+
+		run->widen[i] = 1 - speed[i] * fx_sat(0.75f + change);
+		run->share[i] = sum[i] > 0 ? t : 1;
+		next_sum[i] = fx_min(sum[i] + w, MOST_SUM - 10 * speed[i]);
+	}
+}
+
+/* Steps 4 and 5 for one channel. */
+static void
+blend(const struct merge *m, const struct rows *r, int c, const struct run *restrict run,
+    float *merged)
+{
+	const float *history = r->past[c == ALPHA ? FX_HISTORY_A : c] + run->x,
+	            *class = r->class + run->x;
+	const float *hold = remember(m, FX_HISTORY_HOLD, run->y, r->hold) + run->x;
+	const float most = c == ALPHA || m->job->state == FX_SRGB ? 1 : FX_MOST_LIGHT;
+
+	FX_EACH (i, 0, run->count) {
+		float current = run->current[c][i], low = run->low[c][i], high = run->high[c][i];
+
+		/* Even when held, the cubic's overshoot must not become negative light. */
+		float held = fx_clamp(history[i], fx_min(low, 0), fx_max(high, most));
+		float clamped = fx_clamp(history[i], low, high);
+		float mixed = fx_mix(current, hold[i] > 0 ? held : clamped, 1 - run->share[i]);
+		float brightest = fx_max(mixed, current);
+
+		merged[i] = class[i] == CLASS_SPARKLE ? brightest : mixed;
+	}
+}
+
+static void
+probe(const struct merge *m, const struct rows *r, const struct run *run, int i)
 {
 	const struct fx_job *job = m->job;
-	const struct rows rows = *r;
-	float *next_sum = remember(m, FX_HISTORY_SUM, y, NULL), *share = r->px;
+	const int x = run->x + i, y = run->y;
+	const fx_vec history = fx_load(color_from(r->past, x), 0);
+	const fx_vec current = fx_v(run->current[0][i], run->current[1][i], run->current[2][i]);
+	const fx_vec low = fx_v(run->low[0][i], run->low[1][i], run->low[2][i]);
+	const fx_vec high = fx_v(run->high[0][i], run->high[1][i], run->high[2][i]);
 
-	FX_EACH (x, 0, job->width) {
-		float w = rows.total[x], sum = rows.sum[x];
-		float t = w / fx_max(w + sum, 1e-9f);
+	fx_trace3(job, x, y, "history", history);
+	fx_trace(job, x, y, "H", r->sum[x] / MOST_SUM);
+	fx_trace(job, x, y, "scale", scale_for(r->sum[x]));
+	fx_trace(job, x, y, "W", run->total[i]);
+	fx_trace3(job, x, y, "current", current);
+	fx_trace(job, x, y, "hold", remember(m, FX_HISTORY_HOLD, y, r->hold)[x]);
+	fx_trace(job, x, y, "speed", r->speed[x]);
+	fx_trace(job, x, y, "widen", run->widen[i]);
+	fx_trace3(job, x, y, "lo", low);
+	fx_trace3(job, x, y, "hi", high);
+	fx_trace(job, x, y, "t", run->share[i]);
+	fx_show_color(
+	    job, x, y, SHOW_HISTORY, m->fresh ? current : fx_scale(history, r->sum[x] > 0));
+	fx_show_color(job, x, y, SHOW_RANGE, fx_sub(high, low));
+	fx_show(job, x, y, SHOW_WEIGHT, run->share[i]);
+}
 
-		share[x] = sum > 0 ? t : 1;
-		next_sum[x] = fx_min(sum + w, MOST_SUM - 10 * rows.speed[x]);
-		fx_trace3(job, x, y, "history", load3(rows.history, x));
-		fx_trace3(job, x, y, "current", load3(rows.current, x));
-		fx_trace3(job, x, y, "lo", load3(rows.low, x));
-		fx_trace3(job, x, y, "hi", load3(rows.high, x));
-		fx_trace(job, x, y, "H", sum / MOST_SUM);
-		fx_trace(job, x, y, "t", share[x]);
-		fx_show_color(job, x, y, SHOW_HISTORY,
-		    m->fresh ? load3(rows.current, x) : fx_scale(load3(rows.history, x), sum > 0));
-		fx_show_color(
-		    job, x, y, SHOW_RANGE, fx_sub(load3(rows.high, x), load3(rows.low, x)));
-		fx_show(job, x, y, SHOW_WEIGHT, share[x]);
+FX_INLINE void
+prefetch(const struct fx_job *job, const float *plane, const struct run *run, int y)
+{
+	const size_t at = (size_t)fx_iclamp(y, 0, job->height - 1) * (size_t)job->width;
+
+	for (int i = 0; plane && i < run->count; i += PAD)
+		__builtin_prefetch(plane + at + run->x + i, 0, 2);
+}
+
+/*
+ * The other steps do little but wait for memory, and these hardly touch it. So between them they
+ * ask for what the next row will need, a part with each channel.
+ */
+static void
+look_ahead(const struct merge *m, const struct rows *r, const struct run *run, int part)
+{
+	static const enum fx_channel inputs[] = { FX_R, FX_G, FX_B, FX_A, FX_Z, FX_MOTION_X,
+		FX_MOTION_Y, FX_CLASS_HISTORY };
+	const struct fx_job *job = m->job;
+	const int was = (int)(r->py[run->x] + 0.5f);
+
+	for (int i = part; i < FX_COUNT(inputs); i += m->channels)
+		prefetch(
+		    job, job->in[inputs[i]], run, run->y + (i <= ALPHA ? m->first_y + TAPS : 3));
+	for (int i = part; i < FX_HISTORY_PLANES; i += m->channels) {
+		prefetch(
+		    job, m->past[i], run, fx_is_filtered(i) ? (int)r->py[run->x] + 3 : was + 1);
+		prefetch(job, m->memory[i], run, run->y + 1);
 	}
-	for (int c = 0; c < m->channels; c++) {
-		const float *history = r->history[c], *current = r->current[c];
-		const float *low = r->low[c], *high = r->high[c];
-		const float most = c == ALPHA || job->state == FX_SRGB ? 1 : FX_MOST_LIGHT;
-		float *merged = out[c];
+	for (int i = part; i <= FX_A; i += m->channels)
+		prefetch(job, job->out[i], run, run->y);
+}
 
-		FX_EACH (x, 0, job->width) {
-			/* Unclamped, the cubic's overshoot must not become negative light. */
-			float held = fx_clamp(history[x], fx_min(low[x], 0), fx_max(high[x], most));
-			float clamped = fx_clamp(history[x], low[x], high[x]);
-			float mixed =
-			    fx_mix(current[x], hold[x] > 0 ? held : clamped, 1 - share[x]);
-			float brightest = fx_max(mixed, current[x]);
+static void
+merge_runs(const struct merge *m, const struct rows *r, int y, float *const merged[4])
+{
+	struct run run __attribute__((aligned(64)));
 
-			merged[x] = rows.class[x] == CLASS_SPARKLE ? brightest : mixed;
+	run.y = y;
+	run.narrowed = true;
+	for (run.x = 0; run.x < m->job->width; run.x += RUN) {
+		run.count = fx_imin(RUN, m->job->width - run.x);
+		weigh(m, r->sum + run.x, &run);
+		apportion(m, r, &run);
+		for (int c = 0; c < m->channels; c++) {
+			look_ahead(m, r, &run, c);
+			rebuild(m, r, c, &run);
+			blend(m, r, c, &run, merged[c] + run.x);
 		}
+		for (int i = 0; FX_PROBING && i < run.count; i++)
+			probe(m, r, &run, i);
 	}
 }
 
@@ -381,13 +448,14 @@ store(const struct merge *m, int y, float *const merged[4])
 	const struct fx_job *job = m->job;
 	const struct fx_in3 in = fx_in3(job, FX_R, y), color = { merged[0], merged[1], merged[2] };
 	const struct fx_out3 out = fx_out3(job, FX_R, y);
-	const float *in_alpha = fx_in(job, FX_A, y), *alpha = merged[ALPHA];
+	const float *in_alpha = fx_in(job, FX_A, y),
+	            *alpha = merged[ALPHA] ? merged[ALPHA] : in_alpha;
 	float *out_alpha = fx_out(job, FX_A, y);
 
 	if (job->state == FX_LINEAR) {
 		FX_EACH (x, 0, job->width)
 			fx_store(out, x, fx_keep_bad(fx_load(in, x), fx_expand(fx_load(color, x))));
-	} else if (job->state == FX_SRGB && job->in[FX_A]) {
+	} else if (job->state == FX_SRGB && m->channels == 4) {
 		FX_EACH (x, 0, job->width) {
 			fx_vec c =
 			    fx_scale(fx_load(color, x), 1 / fx_max(alpha[x], FX_LEAST_ALPHA));
@@ -414,14 +482,11 @@ merge_row(const struct merge *m, const struct rows *r, int y)
 {
 	const struct fx_job *job = m->job;
 	const size_t bytes = (size_t)job->width * sizeof(float);
-	const float *past[4] = { m->past[FX_HISTORY_R], m->past[FX_HISTORY_G],
-		m->past[FX_HISTORY_B], m->past[FX_HISTORY_A] };
 	float *merged[4] = { remember(m, FX_HISTORY_R, y, NULL), remember(m, FX_HISTORY_G, y, NULL),
 		remember(m, FX_HISTORY_B, y, NULL), remember(m, FX_HISTORY_A, y, NULL) };
 	float *vx = remember(m, FX_HISTORY_MOTION_X, y, NULL);
 	float *vy = remember(m, FX_HISTORY_MOTION_Y, y, NULL);
 	float *z = remember(m, FX_HISTORY_Z, y, r->z);
-	float *hold = remember(m, FX_HISTORY_HOLD, y, r->hold);
 
 	take_nearest(job, FX_MOTION_X, y, vx);
 	take_nearest(job, FX_MOTION_Y, y, vy);
@@ -434,19 +499,12 @@ merge_row(const struct merge *m, const struct rows *r, int y)
 	if (m->fresh) {
 		memset(r->sum, 0, bytes);
 	} else {
-		fetch_sum(m, r, vx, vy, z);
-		FX_ISA(fx_fetch_cubic)
-		(past, m->channels, job->width, job->height, r->px, r->py, r->history);
+		FX_ISA(fx_fetch_history)(m->past, job->width, job->height, r->px, r->py, r->past);
+		find_sum(m, r, vx, vy, z);
 	}
-	if (job->in[FX_CLASS_HISTORY]) {
-		take_nearest(job, FX_CLASS_HISTORY, y, r->class);
-		update_hold(m, r, y, hold, remember(m, FX_HISTORY_FLAG, y, NULL));
-	}
-	weigh(m, r, y);
-	choose_widening(m, r, y);
-	for (int c = 0; c < m->channels; c++)
-		rebuild(m, r, c);
-	blend(m, r, y, hold, merged);
+	if (job->in[FX_CLASS_HISTORY])
+		update_hold(m, r, y);
+	merge_runs(m, r, y, merged);
 	store(m, y, merged);
 }
 
@@ -455,11 +513,16 @@ merge_band(void *context, int y0, int y1)
 {
 	const struct merge *m = context;
 	struct rows r = scratch_rows(m->job);
-	float *const absent[] = { r.z, r.class, r.hold, r.history[0], r.history[1], r.history[2],
-		r.history[3] };
+	const size_t bytes = (size_t)m->job->width * sizeof(float);
 
-	for (int i = 0; i < FX_COUNT(absent); i++)
-		memset(absent[i], 0, (size_t)m->job->width * sizeof(float));
+	/* What the frame or its history lacks reads as 0, or as opaque. */
+	memset(r.z, 0, bytes);
+	memset(r.class, 0, bytes);
+	memset(r.hold, 0, bytes);
+	for (int i = 0; i < FX_HISTORY_PLANES; i++)
+		memset(r.past[i], 0, bytes);
+	FX_EACH (x, 0, m->job->width)
+		r.past[FX_HISTORY_A][x] = 1;
 
 	/* The four source rows roll down the band. */
 	for (int y = y0 - (TAPS - 1); y < y1; y++) {
@@ -468,7 +531,7 @@ merge_band(void *context, int y0, int y1)
 		memcpy(oldest, r.source[0], sizeof oldest);
 		memmove(r.source[0], r.source[1], (TAPS - 1) * sizeof oldest);
 		memcpy(r.source[TAPS - 1], oldest, sizeof oldest);
-		load_source(m, y + m->first_y + TAPS - 1, oldest, r.total);
+		load_source(m, y + m->first_y + TAPS - 1, oldest, r.speed);
 		if (y >= y0)
 			merge_row(m, &r, y);
 	}
@@ -493,16 +556,30 @@ place_taps(struct merge *m)
 			    (jx + (float)i) * (jx + (float)i) + (jy + (float)j) * (jy + (float)j);
 }
 
+static bool
+is_opaque(const struct fx_job *job)
+{
+	int other = 0;
+
+	for (int y = 0; job->in[FX_A] && y < job->height && !other; y++) {
+		const float *alpha = fx_in(job, FX_A, y);
+
+		FX_EACH (x, 0, job->width)
+			other |= alpha[x] != 1;
+	}
+	return !other;
+}
+
 /* Makes this frame's memory, and finds the last one's if it is of the same kind. */
 static int
 open_history(struct merge *m)
 {
 	const struct fx_job *job = m->job;
 	const bool unused[FX_HISTORY_PLANES] = {
-		[FX_HISTORY_A] = !job->in[FX_A],
+		[FX_HISTORY_A] = m->channels == 3,
 		[FX_HISTORY_Z] = !job->in[FX_Z],
 		[FX_HISTORY_HOLD] = !job->in[FX_CLASS_HISTORY],
-		[FX_HISTORY_FLAG] = !job->in[FX_CLASS_HISTORY],
+		[FX_HISTORY_FLAG] = !job->in[FX_CLASS_HISTORY] || !job->in[FX_MOTION_FLAG],
 	};
 
 	m->fresh = !job->past || job->past->state != job->state;
@@ -513,7 +590,7 @@ open_history(struct merge *m)
 		if (!m->memory[i])
 			return fx_no_memory(job->error);
 		m->past[i] = job->past ? fx_frame_floats(job->past, fx_history_name(i)) : NULL;
-		m->fresh |= !m->past[i];
+		m->fresh |= !m->past[i] && i != FX_HISTORY_A;
 	}
 	if (m->fresh && job->past)
 		fx_remark(job->frame, FX_NOTE,
@@ -525,7 +602,7 @@ open_history(struct merge *m)
 int
 FX_ISA(fx_merge_captured)(struct fx_job *job)
 {
-	struct merge m = { .job = job, .channels = job->in[FX_A] ? 4 : 3 };
+	struct merge m = { .job = job, .channels = is_opaque(job) ? 3 : 4 };
 	const struct fx_picture now = { job->frame, { job->in[FX_R], job->in[FX_G], job->in[FX_B] },
 		job->state == FX_SRGB ? job->in[FX_A] : NULL, job->in[FX_Z],
 		{ job->in[FX_MOTION_X], job->in[FX_MOTION_Y] } };

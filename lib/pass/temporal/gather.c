@@ -29,31 +29,53 @@ struct track {
 	float light[FX_RUN], alike[FX_RUN]; /* how it is lit, and how like frame 0 that is */
 };
 
+/* As integers, since processors shuffle those on more ports than floats. */
+typedef int32_t quad __attribute__((vector_size(16), aligned(4), may_alias));
+
+#ifdef __clang__
+#define SHUFFLE(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define SHUFFLE(a, b, ...) __builtin_shuffle(a, b, (quad){ __VA_ARGS__ })
+#endif
+
+/* Four floats from each of four places become one float from each in four rows. */
+FX_INLINE void
+transpose(const float *const from[4], ptrdiff_t offset, float (*rows)[FX_RUN], int i)
+{
+	quad a = *(const quad *)(from[0] + offset), b = *(const quad *)(from[1] + offset);
+	quad c = *(const quad *)(from[2] + offset), d = *(const quad *)(from[3] + offset);
+	quad ab0 = SHUFFLE(a, b, 0, 4, 1, 5), ab1 = SHUFFLE(a, b, 2, 6, 3, 7);
+	quad cd0 = SHUFFLE(c, d, 0, 4, 1, 5), cd1 = SHUFFLE(c, d, 2, 6, 3, 7);
+
+	*(quad *)&rows[0][i] = SHUFFLE(ab0, cd0, 0, 1, 4, 5);
+	*(quad *)&rows[1][i] = SHUFFLE(ab0, cd0, 2, 3, 6, 7);
+	*(quad *)&rows[2][i] = SHUFFLE(ab1, cd1, 0, 1, 4, 5);
+	*(quad *)&rows[3][i] = SHUFFLE(ab1, cd1, 2, 3, 6, 7);
+}
+
 static void
 fetch(const struct fx_window *window, const struct fx_source *source, struct track *restrict t)
 {
 	const int width = window->width, height = window->height;
+	const ptrdiff_t stride = width + 2;
 	const struct fx_shift jitter = source->jitter;
-	float pairs[2][FX_RUN][2 * FIELDS] __attribute__((aligned(64)));
 
 	FX_EACH (i, 0, FX_RUN) {
 		t->left[i] = fx_floor(fx_clamp(t->x[i] - jitter.x, -1, (float)(width - 1)));
 		t->top[i] = fx_floor(fx_clamp(t->y[i] - jitter.y, -1, (float)(height - 1)));
 	}
-	for (int i = 0; i < FX_RUN; i++) {
-		const struct fx_sample *first =
-		    source->samples + (ptrdiff_t)t->top[i] * (width + 2) + t->left[i];
+	for (int i = 0; i < FX_RUN; i += 4) {
+		const float *first[4];
 
-		memcpy(pairs[0][i], first, sizeof pairs[0][i]);
-		memcpy(pairs[1][i], first + width + 2, sizeof pairs[1][i]);
-		__builtin_prefetch(first + 2 * (width + 2), 0, 2);
-	}
-	for (int row = 0; row < 2; row++) {
-		FX_EACH (i, 0, FX_RUN) {
-			FX_UNROLL
-			for (int f = 1; f < 2 * FIELDS; f++)
-				t->tap[2 * row + f / FIELDS][f % FIELDS][i] = pairs[row][i][f];
-			t->tap[2 * row][0][i] = pairs[row][i][0];
+		for (int n = 0; n < 4; n++)
+			first[n] = (const float *)&source
+			               ->samples[t->top[i + n] * stride + t->left[i + n]];
+		FX_UNROLL
+		for (int j = 0; j < 4; j++) {
+			ptrdiff_t offset = (j / 2 * stride + j % 2) * FIELDS;
+
+			transpose(first, offset, &t->tap[j][0], i);
+			transpose(first, offset + 4, &t->tap[j][4], i);
 		}
 	}
 }
@@ -322,15 +344,42 @@ add_behind(const struct track *restrict t, struct fx_gathered *restrict g)
 	}
 }
 
+enum { PARTS = 8 };
+
+/* Asks for a part of the samples that the next row of pixels will need, between the sums. */
+FX_INLINE void
+look_ahead(const struct fx_window *window, int k, const struct track *t, int part)
+{
+	const struct fx_source *source = fx_source(window, k);
+	const int i = part * (FX_RUN / PARTS), y = fx_imin(t->top[i] + 2, window->height - 1);
+	const int x = fx_iclamp(t->left[i], 0, fx_imax(window->width - FX_RUN / PARTS, 0));
+	const struct fx_sample *samples = source->samples + (ptrdiff_t)y * (window->width + 2) + x;
+
+	for (int j = 0; j <= FX_RUN / PARTS; j += 2)
+		__builtin_prefetch(samples + j, 0, 2);
+	if (k >= 0 && source->next[part % 2])
+		__builtin_prefetch(source->next[part % 2] + (ptrdiff_t)y * window->width + x, 0, 2);
+}
+
 static void
 add_frame(
     const struct fx_window *window, int k, struct track *restrict t, struct fx_gathered *restrict g)
 {
-	if (weigh(window, k, t))
+	look_ahead(window, k, t, 0);
+	look_ahead(window, k, t, 1);
+
+	bool behind = weigh(window, k, t);
+
+	look_ahead(window, k, t, 2);
+	if (behind)
 		add_behind(t, g);
+	look_ahead(window, k, t, 3);
 	note_light(k, t, g);
-	for (int c = 0; c < window->channels; c++)
-		add_color(c, t, g);
+	for (int c = 0; c < 4; c++) {
+		look_ahead(window, k, t, 4 + c);
+		if (c < window->channels)
+			add_color(c, t, g);
+	}
 	add_weights(t, g);
 }
 

@@ -40,6 +40,8 @@ twelve_taps(const float *at, const int column[4], const int row[4], struct cubic
 struct block {
 	int x[BLOCK], y[BLOCK]; /* of tap (1, 1) */
 	float h[4][BLOCK], v[4][BLOCK];
+	int nearest[BLOCK];
+	bool taps_aligned, nearest_aligned; /* they lie side by side as the pixels do */
 };
 
 FX_INLINE struct cubic
@@ -48,15 +50,13 @@ weights(const float w[4][BLOCK], int i)
 	return (struct cubic){ { w[0][i], w[1][i], w[2][i], w[3][i] } };
 }
 
-/* Returns whether the taps lie side by side as the pixels do, and away from the edges. */
-FX_INLINE bool
+FX_INLINE void
 place(struct block *b, int n, const float *px, const float *py, int width, int height)
 {
-	int left = width, right = -BLOCK, top = height, bottom = -1;
-
 	FX_EACH (i, 0, n) {
 		int x = fx_floor(px[i]), y = fx_floor(py[i]);
-		struct cubic h = cubic(px[i] - (float)x), v = cubic(py[i] - (float)y);
+		float tx = px[i] - (float)x, ty = py[i] - (float)y;
+		struct cubic h = cubic(tx), v = cubic(ty);
 		float normalise = 1 / (1 - (h.w[0] + h.w[3]) * (v.w[0] + v.w[3]));
 
 		FX_UNROLL
@@ -66,13 +66,24 @@ place(struct block *b, int n, const float *px, const float *py, int width, int h
 		}
 		b->x[i] = x;
 		b->y[i] = y;
-		left = fx_imin(left, x - i);
-		right = fx_imax(right, x - i);
-		top = fx_imin(top, y);
-		bottom = fx_imax(bottom, y);
+		b->nearest[i] = fx_imin(y + (ty >= 0.5f), height - 1) * width +
+		    fx_imin(x + (tx >= 0.5f), width - 1);
 	}
-	return left == right && top == bottom && left >= 1 && left + n + 1 < width && top >= 1 &&
-	    top + 2 < height;
+}
+
+/* Only whole blocks count, and the cubic's taps must also keep clear of the edges. */
+FX_INLINE void
+check_alignment(struct block *b, int n, int width, int height)
+{
+	const int x = b->x[n - 1] - (n - 1), y = b->y[n - 1], nearest = b->nearest[n - 1] - (n - 1);
+	int taps_stray = n < BLOCK, nearest_strays = n < BLOCK;
+
+	FX_EACH (i, 0, n) {
+		taps_stray |= (b->x[i] - i - x) | (b->y[i] - y);
+		nearest_strays |= b->nearest[i] - i - nearest;
+	}
+	b->taps_aligned = !taps_stray && x >= 1 && x + n + 1 < width && y >= 1 && y + 2 < height;
+	b->nearest_aligned = !nearest_strays;
 }
 
 static void
@@ -100,18 +111,34 @@ fetch_scattered(const struct block *b, int n, const float *plane, int width, int
 	}
 }
 
+FX_INLINE void
+fetch_nearest(const struct block *b, int n, const float *plane, float *out)
+{
+	if (b->nearest_aligned) {
+		memcpy(out, plane + b->nearest[0], BLOCK * sizeof *out);
+		return;
+	}
+	FX_EACH (i, 0, n)
+		out[i] = plane[b->nearest[i]];
+}
+
 /* Motion is smooth, so most blocks can do with plain loads, which cost a fraction of gathers. */
 void
-FX_ISA(fx_fetch_cubic)(const float *const *planes, int count, int width, int height,
-    const float *px, const float *py, float *const *out)
+FX_ISA(fx_fetch_history)(const float *const planes[FX_HISTORY_PLANES], int width, int height,
+    const float *px, const float *py, float *const out[FX_HISTORY_PLANES])
 {
 	for (int x = 0; x < width; x += BLOCK) {
-		struct block block;
+		struct block block __attribute__((aligned(64)));
 		int n = fx_imin(BLOCK, width - x);
-		bool aligned = place(&block, n, px + x, py + x, width, height) && n == BLOCK;
 
-		for (int c = 0; c < count; c++) {
-			if (aligned)
+		place(&block, n, px + x, py + x, width, height);
+		check_alignment(&block, n, width, height);
+		for (int c = 0; c < FX_HISTORY_PLANES; c++) {
+			if (!planes[c])
+				continue;
+			if (!fx_is_filtered(c))
+				fetch_nearest(&block, n, planes[c], out[c] + x);
+			else if (block.taps_aligned)
 				fetch_aligned(&block, planes[c], width, out[c] + x);
 			else
 				fetch_scattered(&block, n, planes[c], width, height, out[c] + x);

@@ -2,13 +2,20 @@
 #ifndef FX_PASS_TEMPORAL_HISTORY_H
 #define FX_PASS_TEMPORAL_HISTORY_H
 
-#include "pass/pass.h"
+#include "pass/temporal.h"
+
+FX_INLINE bool
+fx_is_filtered(enum fx_history_plane plane)
+{
+	return plane <= FX_HISTORY_B || plane == FX_HISTORY_A;
+}
 
 /*
- * For each x, `out[c][x]` becomes plane c, read with a cubic filter at (px[x], py[x]). Pixel
- * centres lie at whole numbers here, and the positions are within a pixel of the planes.
+ * For each plane c that is not NULL, `out[c][x]` becomes its value at (px[x], py[x]): colour and
+ * alpha through a cubic filter, the others from the nearest pixel. Pixel centres lie at whole
+ * numbers here, and the positions are within half a pixel of the planes.
  */
-void FX_ISA(fx_fetch_cubic)(const float *const *planes, int count, int width, int height,
-    const float *px, const float *py, float *const *out);
+void FX_ISA(fx_fetch_history)(const float *const planes[FX_HISTORY_PLANES], int width, int height,
+    const float *px, const float *py, float *const out[FX_HISTORY_PLANES]);
 
 #endif
