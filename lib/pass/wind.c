@@ -221,7 +221,7 @@ remark(const struct fx_job *job)
 {
 	const struct fx_wind_params *p = job->params;
 
-	if (!p->only.count)
+	if (!p->only.count && p->strength > 0)
 		fx_remark(job->frame, FX_NOTE_ONCE, "every surface sways; choose with --only IDS");
 	if (FX_PROBING && job->trace_x >= 0) {
 		const struct fx_sway *sway = job->data;
