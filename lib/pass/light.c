@@ -248,12 +248,16 @@ compose(const struct row *row)
 		fx_vec diffuse = fx_mul(get(r.kd, x), I);
 		fx_vec lit = fx_scale(fx_add(diffuse, gloss), alpha[x]);
 
+		/* The input holds its indirect light too, which must not count twice. */
+		fx_vec bounced = fx_scale(fx_load(indirect, x), alpha[x]),
+		       direct = fx_sub(c, bounced);
+
 		/* A surface far brighter than its albedo explains must give off light of its own.
 		 */
-		float ratio = fx_largest(c) / fx_max(fx_largest(fx_load(albedo, x)), 1e-6f);
+		float ratio = fx_largest(direct) / fx_max(fx_largest(fx_load(albedo, x)), 1e-6f);
 		float g = fx_smooth(threshold, 1.25f * threshold, ratio);
-		fx_vec glow = fx_scale(c, g * r.emission[x]);
-		fx_vec relit = fx_add(fx_load(indirect, x),
+		fx_vec glow = fx_scale(direct, g * r.emission[x]);
+		fx_vec relit = fx_add(bounced,
 		    fx_v(fx_max(glow.x, lit.x), fx_max(glow.y, lit.y), fx_max(glow.z, lit.z)));
 
 		bool solid = fx_solid(depth[x]), relight = solid & (r.chosen[x] == 0);
@@ -263,8 +267,8 @@ compose(const struct row *row)
 		fx_trace3(job, x, y, "gloss", gloss);
 		fx_trace3(job, x, y, "lit", lit);
 		fx_trace3(job, x, y, "c", c);
+		fx_trace3(job, x, y, "direct", direct);
 		fx_trace(job, x, y, "g", g);
-		fx_trace3(job, x, y, "indirect", fx_load(indirect, x));
 		fx_show_light(job, x, y, SHOW_IRRADIANCE, fx_scale(I, relight));
 		fx_show_light(job, x, y, SHOW_DIFFUSE, fx_scale(diffuse, relight));
 		fx_show_light(job, x, y, SHOW_SPECULAR, fx_scale(gloss, relight));

@@ -132,9 +132,9 @@ lambert_matches_its_formula(void **state)
 			    test_mix(0.05, sky[c], 0.5 + 0.5 * N[1]) * *test_at(in, FX_AO, x, y) +
 			    sun_color[c] * fmax(dot(N, sun), 0) * *test_at(in, FX_SHADOW, x, y) +
 			    glow[c] * fmax(dot(N, L), 0) / (distance * distance);
-			double want =
-			    *test_at(in, FX_ALBEDO_R + c, x, y) * I * *test_at(in, FX_A, x, y) +
-			    *test_at(in, FX_INDIRECT_R + c, x, y);
+			double want = *test_at(in, FX_A, x, y) *
+			    (*test_at(in, FX_ALBEDO_R + c, x, y) * I +
+			        *test_at(in, FX_INDIRECT_R + c, x, y));
 
 			if (*test_at(in, FX_Z, x, y) >= FX_SKY_FROM)
 				want = *test_at(in, FX_R + c, x, y);
@@ -294,6 +294,19 @@ the_sky_and_what_glows_survive(void **state)
 	assert_close(red_of("light --fov 90 --emission 0.5", in, 1, 0), 6, 0, 0);
 	assert_close(red_of(dark, in, 2, 0), 0.125, 0, 0);
 	assert_close(red_of(dark, in, 3, 0), 0, 0, 0);
+	fx_frame_free(in);
+}
+
+static void
+a_reflection_is_no_glow(void **state)
+{
+	struct fx_frame *in = test_frame(1, 1, FX_COLOR | SURFACE | FX_INDIRECT);
+
+	(void)state;
+	set3(in, FX_ALBEDO_R, 0, 0, 0.02, 0.02, 0.02);
+	set3(in, FX_INDIRECT_R, 0, 0, 0.5, 0.5, 0.5);
+	set3(in, FX_R, 0, 0, 0.52, 0.52, 0.52);
+	assert_close(red_of("light --fov 90 --sun-color 0" NO_SKY, in, 0, 0), 0.5, 0, 0);
 	fx_frame_free(in);
 }
 
@@ -478,6 +491,7 @@ main(void)
 		cmocka_unit_test(a_sphere_of_suns_gains_none_either),
 		cmocka_unit_test(classes_choose_materials),
 		cmocka_unit_test(the_sky_and_what_glows_survive),
+		cmocka_unit_test(a_reflection_is_no_glow),
 		cmocka_unit_test(a_real_render_keeps_its_lamps_and_nothing_else),
 		cmocka_unit_test(the_sensor_lags_one_frame),
 		cmocka_unit_test(the_sensor_smooths_and_forgets_at_a_gap),
