@@ -1,6 +1,6 @@
 #include "base/memory.h"
 #include "pass/shadow/points.h"
-#include "pass/surface/geometry.h"
+#include "pass/surface/ground.h"
 #include "pass/surface/lights.h"
 
 enum { SHOW_MASK, SHOW_TEST, SHOW_FACING };
@@ -36,20 +36,6 @@ adjust(const void *params, struct fx_needs *needs)
 	}
 }
 
-static struct fx_out3
-scratch3(const struct fx_job *job, int first)
-{
-	float *row = fx_scratch(job) + (size_t)first * (size_t)job->width;
-
-	return (struct fx_out3){ row, row + job->width, row + 2 * (size_t)job->width };
-}
-
-FX_INLINE struct fx_in3
-filled(struct fx_out3 rows)
-{
-	return (struct fx_in3){ rows.x, rows.y, rows.z };
-}
-
 /* The pixel that is tested for point i, of `size` pixels. */
 FX_INLINE int
 pixel_of(int i, int step, int size)
@@ -67,18 +53,16 @@ gather_points(const struct mask *mask, int row)
 	const struct fx_job *job = mask->job;
 	const struct fx_view view = job->view;
 	const int step = mask->step, width = job->width, y = pixel_of(row, step, job->height);
-	const struct fx_out3 shading = scratch3(job, 0), sloping = scratch3(job, 3);
-	const struct fx_out3 P = scratch3(job, 6), G = scratch3(job, 9);
+	const struct fx_out3 shading = fx_scratch3(job, 0), sloping = fx_scratch3(job, 3);
+	const struct fx_out3 P = fx_scratch3(job, 6), G = fx_scratch3(job, 9);
 	const float *depth = fx_in(job, FX_Z, y);
 	float *tested_depth = mask->depth + (size_t)row * (size_t)mask->width;
-	struct fx_job without_normals = *job;
 
-	without_normals.in[FX_NX] = NULL;
 	fx_normal_row(job, y, shading);
-	fx_normal_row(&without_normals, y, sloping);
+	fx_slope_row(job, y, sloping);
 	FX_EACH (i, 0, mask->width) {
 		int x = pixel_of(i, step, width);
-		fx_vec N = fx_load(filled(shading), x), slope = fx_load(filled(sloping), x);
+		fx_vec N = fx_load(fx_filled(shading), x), slope = fx_load(fx_filled(sloping), x);
 		float z = fx_clamp(depth[x], 1e-9f, FX_SKY);
 
 		tested_depth[i] = z;
@@ -87,7 +71,7 @@ gather_points(const struct mask *mask, int row)
 	}
 	return (struct points){ mask->width, row,
 		job->trace_y >= 0 && job->trace_y / step == row ? job->trace_x / step : -1,
-		filled(P), filled(G), scratch3(job, 12).x };
+		fx_filled(P), fx_filled(G), fx_scratch3(job, 12).x };
 }
 
 static void
@@ -211,9 +195,9 @@ rows(struct fx_job *job, int y0, int y1)
 {
 	const struct mask *mask = job->data;
 	const float darken = ((const struct fx_shadow_params *)job->params)->darken;
-	const struct fx_out3 normals = scratch3(job, 0);
+	const struct fx_out3 normals = fx_scratch3(job, 0);
 	const fx_vec L = mask->L;
-	float *lit = scratch3(job, 3).x;
+	float *lit = fx_scratch3(job, 3).x;
 
 	for (int y = y0; y < y1; y++) {
 		const float *tested = mask->lit + (size_t)(y / mask->step) * (size_t)mask->width;
@@ -226,9 +210,10 @@ rows(struct fx_job *job, int y0, int y1)
 		if (mask->map_count && mask->step == 1)
 			memcpy(lit, tested, (size_t)job->width * sizeof *lit);
 		else
-			filter(job, y, filled(normals), lit);
+			filter(job, y, fx_filled(normals), lit);
 		FX_EACH (x, 0, job->width) {
-			float facing = fx_smooth(0, 0.02f, fx_dot(fx_load(filled(normals), x), L));
+			float facing =
+			    fx_smooth(0, 0.02f, fx_dot(fx_load(fx_filled(normals), x), L));
 			float shadow = fx_max(lit[x] * facing, depth[x] < FX_SKY_FROM ? 0 : 1);
 
 			fx_trace(job, x, y, "lit", lit[x]);

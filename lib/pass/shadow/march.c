@@ -1,6 +1,6 @@
 /* Without a map: each point's ray to the sun is walked across the frame's own depth. */
 #include "pass/shadow/points.h"
-#include "pass/surface/sunmap.h"
+#include "pass/surface/limit.h"
 
 /* The share of a way from `from` that stays within 0..size. */
 FX_INLINE float
@@ -56,9 +56,10 @@ FX_ISA(fx_shadow_march)(const struct fx_job *job, fx_vec L, const struct points 
 	for (int step = 0; step < p->steps; step++) {
 		FX_EACH (i, 0, points.count) {
 			float t = ((float)step + phase[i]) * pace, far = t * t;
-			int x = fx_iclamp(fx_sunmap_cell(from.x[i] + way.x[i] * far), 0, width - 1);
-			int y =
-			    fx_iclamp(fx_sunmap_cell(from.y[i] + way.y[i] * far), 0, height - 1);
+			int x = fx_iclamp(
+			    (int)fx_limit(from.x[i] + way.x[i] * far, 1e6f), 0, width - 1);
+			int y = fx_iclamp(
+			    (int)fx_limit(from.y[i] + way.y[i] * far, 1e6f), 0, height - 1);
 			float w = from.z[i] + way.z[i] * far, z = depth[y * width + x];
 
 			/* Z < 1 / w < Z + thickness */

@@ -6,6 +6,7 @@
 #define FX_PASS_SURFACE_SUNMAP_H
 
 #include "frame/sunmap.h"
+#include "pass/surface/limit.h"
 
 /* A direction in the world as a change of column, row and depth. */
 FX_INLINE fx_vec
@@ -25,11 +26,7 @@ fx_sunmap_place(const struct fx_sunmap *map, fx_vec point)
 FX_INLINE int
 fx_sunmap_cell(float position)
 {
-	/* Clamping the size as an integer keeps gcc from branching, and takes in NaN. */
-	int32_t bits = fx_bits(position);
-
-	return fx_floor(
-	    fx_from_bits(fx_imin(bits & 0x7fffffff, fx_bits(1e6f)) | (bits & INT32_MIN)));
+	return fx_floor(fx_limit(position, 1e6f));
 }
 
 /* The depth of the first surface in texel (i, j), or FX_SKY. */
