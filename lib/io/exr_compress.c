@@ -64,7 +64,7 @@ describe(struct compression *job)
 static size_t
 compress_by_core(exr_context_t context, int y, unsigned char *block, size_t size)
 {
-	exr_encode_pipeline_t pipeline = EXR_ENCODE_PIPELINE_INITIALIZER;
+	exr_encode_pipeline_t pipeline = { 0 };
 	exr_chunk_info_t chunk;
 
 	if (exr_write_scanline_chunk_info(context, 0, y, &chunk) ||
