@@ -11,4 +11,4 @@ zoom 2-depth.png depth <street.exr
 fx-outline street.exr --show metric | zoom 3-metric.png
 fx-outline street.exr --show mask | zoom 4-mask.png
 fx-outline street.exr --color 0 | zoom 5-after.png
-fx-outline street.exr --color 0 --metric step | zoom 6-step.png
+fx-outline street.exr --metric step --show mask | zoom 6-step.png
