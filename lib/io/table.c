@@ -38,6 +38,20 @@ fx_lines_open(struct fx_lines *lines, const char *path, struct fx_error *error)
 	return 0;
 }
 
+/* A # begins a comment, unless it begins a spreadsheet's error, which must not vanish with its row.
+ */
+static bool
+is_comment(const char *text)
+{
+	static const char *const errors[] = { "#N/A", "#REF!", "#DIV/0!", "#VALUE!", "#NAME?",
+		"#NUM!", "#NULL!" };
+
+	for (int i = 0; i < FX_COUNT(errors); i++)
+		if (!strncmp(text, errors[i], strlen(errors[i])))
+			return false;
+	return *text == '#';
+}
+
 char *
 fx_lines_next(struct fx_lines *lines)
 {
@@ -50,7 +64,7 @@ fx_lines_next(struct fx_lines *lines)
 		while (end > line && strchr(blanks, end[-1]))
 			end--;
 		*end = '\0';
-		if (*line && *line != '#')
+		if (*line && !is_comment(line))
 			return line;
 	}
 	return NULL;
@@ -91,7 +105,9 @@ fx_split_fields(char *line, char **fields, int most, struct fx_error *error)
 	static const char gaps[] = " \t\f\v;\",";
 	int count = 0;
 
-	line[strcspn(line, "#")] = '\0';
+	char *hash = strchr(line, '#');
+	if (hash && is_comment(hash))
+		*hash = '\0';
 	if (comma_is_ambiguous(line))
 		return fx_fail(error,
 		    "'%.60s' may hold decimal commas; write decimals with a point, and "
@@ -138,7 +154,7 @@ is_heading(const char *line)
 	const char *first = line + strspn(line, "\",; \t");
 	const char *rest = first + strcspn(first, "\",; \t");
 
-	if (!*first || strchr("+-.0123456789", *first))
+	if (!*first || strchr("#+-.0123456789", *first))
 		return false;
 	return !strchr(rest, '.') || rest[strspn(rest, "\",; \t+-.0123456789eE")];
 }

@@ -128,7 +128,8 @@ tables_refuse_what_is_unclear(void **state)
 		{ "1 0 0\n2 0\n", "line 2: it has 2 fields" },
 		{ "1 0 0\n2 0 O.5\n", "line 2: 'O.5'" }, { "l 0.5 0.5\n2 0 0\n", "line 1: 'l'" },
 		{ "1,,0,0\n", "field 2 is empty" }, { "1 0 0\n\n1 0 0\n", "lines 1 and 3" },
-		{ "1.5 0 0\n", "not a frame's number" }, { "1 nan 0\n", "not a number" } };
+		{ "1.5 0 0\n", "not a frame's number" }, { "1 nan 0\n", "not a number" },
+		{ "#REF!,0,0\n2,0,0\n", "line 1: '#REF!'" } };
 	struct fx_table table;
 	struct fx_error error;
 
