@@ -1,10 +1,10 @@
 #!/bin/sh
-# run.sh BUILD [job|passes|threads|listing]...: the benchmark. fxpipe-speed(7) gives the method.
+# run.sh BUILD [job|threads|scale|listing|lut|passes]...: the benchmark. fxpipe-speed(7) gives the method.
 # FRAMES (16) and ROUNDS (3) set its length, and PASSES names the filters to time.
 set -eu
 build=$(cd "$1" && pwd)
 shift
-[ $# -gt 0 ] || set -- job threads passes listing
+[ $# -gt 0 ] || set -- job threads scale listing lut passes
 PATH=$build/bin:$build/tests/bench:$PATH
 frames=${FRAMES:-16} rounds=${ROUNDS:-3}
 sample=$PWD/../shared/data/blender/hd/snowtown.0001.exr peers=$PWD/../shared/peers.sh
@@ -100,6 +100,14 @@ listing() {
 	} | xargs | awk '{ printf "a pattern in 100,000 files: %.0f ms, %.2f times ls -f (%.0f ms), %.2f times ls (%.0f ms)\n", $1, $1 / $4, $4, $1 / $7, $7 }'
 }
 
+# Time and memory at ten times the pixels.
+scale() {
+	for size in 1920x1080 6072x3415; do
+		fx-scene -f 1 --size "$size" | fx-pack --keep color,depth,motion --half -o "$work/$size.exr"
+		best fx-chain -q "$stages | smaa | temporal" "$work/$size.exr" -o "$work/out/out.png"
+	done | xargs | awk '{ printf "ten times the pixels: %.1f times the CPU time, %.1f times the memory\n", $5 / $2, $6 / $3 }'
+}
+
 for part; do
 	echo
 	case $part in
@@ -107,5 +115,7 @@ for part; do
 	threads) threads ;;
 	passes) each_pass ;;
 	listing) listing ;;
+	scale) scale ;;
+	lut) if installed ffmpeg; then tests/bench/lut.sh "$build"; fi ;;
 	esac
 done
