@@ -79,7 +79,7 @@ choose(struct fx_input *input, struct fx_operand *operand, const struct fx_numbe
 
 		if (fx_input_is_done(input, number))
 			continue;
-		if (!input->keep_going && !fx_numbers_near(found, number, 0)) {
+		if (asked != found && !input->keep_going && !fx_numbers_near(found, number, 0)) {
 			fx_pattern_format(&operand->pattern, number, path);
 			return fx_fail(
 			    error, "%s: frame %d is missing; -k does the others", path, number);
@@ -92,7 +92,8 @@ choose(struct fx_input *input, struct fx_operand *operand, const struct fx_numbe
 		if (fx_numbers_near(&operand->wanted, found->at[i], input->handles) &&
 		    fx_numbers_add(&operand->frames, found->at[i]))
 			return fx_no_memory(error);
-	fx_numbers_sort(&operand->frames, NULL);
+	if (operand->frames.count > operand->wanted.count)
+		fx_numbers_sort(&operand->frames, NULL);
 	return 0;
 }
 
