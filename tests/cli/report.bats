@@ -105,7 +105,7 @@ frame_of() {
 @test "on a terminal, only the report is written" {
 	need script
 	run -0 script -qec "fx-chain 'scene --size 8x8 | fog' -f 1 --report r" /dev/null
-	[[ $output == "fx-chain: r/index.html: the report on frame 1"? ]]
+	[[ $output == $'\r\e[K'"fx-chain: r/index.html: the report on frame 1"? ]]
 	[ -s r/index.html ]
 }
 

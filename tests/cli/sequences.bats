@@ -175,19 +175,19 @@ drawn() {
 }
 
 @test "every number and colour of every pass gives at a key what it gives on the command line" {
-	shot 1-2
+	# The gap keeps a pass with history from carrying one key into the other.
+	shot 1,3
 	tried=0
 	for name in $(fxpipe --help | sed -n '/^Filters/,/^$/s/^  fx-\([a-z]*\).*/\1/p'); do
-		# These two carry the first frame into the second.
-		case $name in temporal | view) continue ;; esac
 		for option in $(fx-"$name" --help | sed -nE '/^Options/,/^$/s/^  (--[a-z-]+) ([A-Z]|DEG|STOPS|COLOR|N\[,N,N\]) .*/\1/p'); do
+			case "$name $option" in 'temporal --window' | 'scene --samples') continue ;; esac
 			# 0 often turns a step off; where it is out of range, 2 stands in.
 			for first in 0 2; do
 				fx-"$name" in/f.#.exr -f 1 "$option" $first -o fixed.#.exr 2>/dev/null || continue
-				fx-"$name" in/f.#.exr -f 2 "$option" 1 -o fixed.#.exr 2>/dev/null || continue
+				fx-"$name" in/f.#.exr -f 3 "$option" 1 -o fixed.#.exr 2>/dev/null || continue
 				echo "fx-$name $option"
-				printf '%s\n' "1 $first" '2 1' >keys.txt
-				fx-"$name" in/f.#.exr "$option" @keys.txt -o keyed.#.exr
+				printf '%s\n' "1 $first" '3 1' >keys.txt
+				fx-"$name" -q in/f.#.exr "$option" @keys.txt -o keyed.#.exr
 				fx-diff fixed.#.exr keyed.#.exr >/dev/null
 				tried=$((tried + 1))
 				break
