@@ -139,7 +139,7 @@ an_update_must_rise_by_at_most_2458(void **state)
 		int rise = cases[i].taken ? cases[i].rise : 0;
 
 		assert_int_equal(cached("height", 65532, in, 2, point), old + rise);
-		assert_int_equal(cached("rise", 2458, in, 2, point), rise);
+		assert_int_equal(cached("rise", 2458, in, 2, point), rise ? rise : old);
 		assert_int_equal(cached("changed", 1, in, 2, point), cases[i].taken);
 		free_all(in, 2);
 	}

@@ -78,7 +78,8 @@ offer_updates(void *context, int y0, int y1)
 			int texel = texels[x] & (SIDE * SIDE - 1),
 			    H = quantise(heights[x] - base, range);
 			uint32_t bits = layers[cell_of(texel)], lowest = bits & -bits;
-			int old = (int)(words[texel] >> 16), rise = (H - old) & -(old != 0);
+			int old = (int)(words[texel] >> 16),
+			    rise = fx_imin(H - old, old ? TOP : MOST_RISE);
 			bool adjacent = (bits & ~(lowest | lowest << 1)) == 0;
 			int taken =
 			    (texel == texels[x]) & adjacent & (H > old) & (rise <= MOST_RISE);
