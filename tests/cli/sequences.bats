@@ -174,13 +174,13 @@ drawn() {
 	cmp <(fx-bloom in/f.#.exr -f 5 --levels @levels.txt) <(fx-bloom in/f.#.exr -f 5 --levels 4)
 }
 
-@test "every number and colour of every pass gives at a key what it gives on the command line" {
+@test "whatever can be animated, in any pass, gives at a key what it gives on the command line" {
 	# The gap keeps a pass with history from carrying one key into the other.
 	shot 1,3
 	tried=0
 	for name in $(fxpipe --help | sed -n '/^Filters/,/^$/s/^  fx-\([a-z]*\).*/\1/p'); do
 		for option in $(fx-"$name" --help | sed -nE '/^Options/,/^$/s/^  (--[a-z-]+) ([A-Z]|DEG|STOPS|COLOR|N\[,N,N\]) .*/\1/p'); do
-			case "$name $option" in 'temporal --window' | 'scene --samples') continue ;; esac
+			[[ $(fx-"$name" "$option" @ignored --help 2>&1) != *'cannot be animated'* ]] || continue
 			# 0 often turns a step off; where it is out of range, 2 stands in.
 			for first in 0 2; do
 				fx-"$name" in/f.#.exr -f 1 "$option" $first -o fixed.#.exr 2>/dev/null || continue
