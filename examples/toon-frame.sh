@@ -3,19 +3,15 @@
 # the stage of fx-scene. It writes OUT_DIR/toon.####.png, and the files that the passes read to
 # OUT_DIR/assets. SIZE (WxH) and FRAMES (a range, as for -f) override the defaults.
 set -eu
+# shellcheck source=examples/stages.sh
+. "$(dirname "$0")/stages.sh"
 out=${1:-toon-frame} how=${2:-pipe} size=${SIZE:-960x540} frames=${FRAMES:-5-20}
-if ! expr "$how $size" : '[a-z]* [1-9][0-9]*x[1-9][0-9]*$' >/dev/null ||
-	{ [ "$how" != pipe ] && [ "$how" != chain ]; }; then
+if ! valid "$how" "$size"; then
 	echo "usage: [SIZE=WxH] [FRAMES=RANGE] toon-frame.sh [OUT_DIR] [pipe|chain]" >&2
 	exit 2
 fi
 
-# The stages name their files from inside OUT_DIR, where a relative PATH would not hold.
-unset CDPATH
-PATH=$(cd "$(dirname "$(command -v fx-scene)")" && pwd):$PATH
-mkdir -p -- "$out/assets"
-cd -- "$out"
-
+enter "$out"
 fx-scene -q -f 1 --texture atlas -o assets/atlas.png
 fx-scene -q -f "$frames" --set stage --texture sun --size 256x256 -o 'assets/sun.####.exr'
 
@@ -58,20 +54,4 @@ srgb
 smaa
 temporal"
 
-# pipe STAGE [OPTION...]: runs it, piped into the stages that are left on descriptor 3.
-# shellcheck disable=SC2086
-pipe() {
-	stage=$1
-	shift
-	if read -r next <&3; then
-		fx-$stage "$@" | pipe "$next"
-	else
-		fx-$stage -o 'toon.####.png'
-	fi
-}
-
-if [ "$how" = chain ]; then
-	fx-chain "$stages" -f "$frames" -o 'toon.####.png'
-else
-	echo "$stages" | { read -r first && pipe "$first" -f "$frames" 3<&0; }
-fi
+run_stages "$how" "$stages" 'toon.####.png' -f "$frames"
