@@ -51,7 +51,7 @@ find_bounced(struct fx_cells *cells, struct fx_job *job, const struct fx_pyramid
 	const struct fx_horizon horizon = {
 		.radius = p->radius,
 		.thickness = p->thickness,
-		.slices = 8,
+		.slices = 4,
 		.color = color,
 		.brightest = p->clamp,
 	};

@@ -8,7 +8,7 @@
 
 #include "pass/surface/pyramid.h"
 
-enum { PACKET = 32, MOST_STEPS = 320 };
+enum { PACKET = 256, MOST_STEPS = 320 };
 
 /* In `level`, for a ray that has stopped. */
 enum { HIT = -1, MISSED = -2 };
@@ -73,8 +73,9 @@ row_of(const struct packet *p, int i, const struct fx_pyramid *front)
 	    p->y[i] + p->dy[i] * p->t[i] + __builtin_copysignf(0.01f, p->dy[i]), front->height);
 }
 
-/* Moves every ray of the packet on until it has HIT at t, has MISSED, or has run out of steps. */
+/* Moves the first `count` rays on until each has HIT at t or has MISSED. One that runs out of steps
+ * is left at its start. The rest of the packet must be zeros. */
 void FX_ISA(fx_reflect_march)(
-    struct packet *restrict p, const struct fx_pyramid *front, const struct fx_pyramid *back);
+    struct packet *p, int count, const struct fx_pyramid *front, const struct fx_pyramid *back);
 
 #endif

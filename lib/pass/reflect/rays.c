@@ -70,12 +70,8 @@ cast_packet(const struct work *work, int j, int first, int count)
 	struct packet p;
 	float rays[3][PACKET];
 
-	/* The rays that a short packet lacks have stopped already. */
-	if (count < PACKET) {
+	if (count < PACKET)
 		memset(&p, 0, sizeof p);
-		for (int i = count; i < PACKET; i++)
-			p.level[i] = MISSED;
-	}
 	FX_EACH (i, 0, count) {
 		const int x = (first + i) * size, y = j * size;
 		const fx_vec N = fx_load(normal, first + i);
@@ -85,7 +81,7 @@ cast_packet(const struct work *work, int j, int first, int count)
 		launch(&p, i, &view, &front, x, y, fx_nearness(Z[first + i]), N, R);
 		fx_store((struct fx_out3){ rays[0], rays[1], rays[2] }, i, R);
 	}
-	FX_ISA(fx_reflect_march)(&p, &work->front, &work->back);
+	FX_ISA(fx_reflect_march)(&p, count, &work->front, &work->back);
 	FX_EACH (i, 0, count) {
 		const int x = column_of(&p, i, &front), y = row_of(&p, i, &front);
 		const fx_vec R = fx_v(rays[0][i], rays[1][i], rays[2][i]);

@@ -220,6 +220,8 @@ add_cell(const struct fx_cells *cells, int y, int j, int step, struct fx_in3 nor
 		        fx_view_point(&view, i * size, j * size, Z[i]), fx_load(cell_normal, i),
 		        tolerance * depth[x]);
 
+		/* Light on a sliver with no cell of its own is best guessed from its neighbours. */
+		weight += colored ? fx_only(fx_solid(Z[i]), 1e-6f) : 0;
 		weight = fx_only(fx_solid(depth[x]), weight);
 		total[x] += weight;
 		sum[x] += weight * value.x[i];
@@ -261,7 +263,7 @@ FX_ISA(fx_cells_enlarge)(
 	}
 	for (int c = 0; c < cells->count; c++, out += width) {
 		FX_EACH (x, 0, width)
-			out[x] = (out[x] + 1e-6f * neutral) / (total[x] + 1e-6f);
+			out[x] = (out[x] + 1e-9f * neutral) / (total[x] + 1e-9f);
 	}
 }
 

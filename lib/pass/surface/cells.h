@@ -43,7 +43,7 @@ int FX_ISA(fx_cells_filter)(struct fx_cells *cells, struct fx_job *job);
 
 /*
  * Row y of the values at full size, `count` rows of the frame's width at `out`. `normal` is from
- * fx_facing_normals. The sky, and a sliver that no cell lies on, get `neutral`.
+ * fx_facing_normals. The sky gets `neutral`; with one value, so does a sliver that no cell lies on.
  */
 void FX_ISA(fx_cells_enlarge)(
     const struct fx_cells *cells, int y, struct fx_in3 normal, float neutral, float *out);
