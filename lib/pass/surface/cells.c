@@ -88,6 +88,10 @@ FX_ISA(fx_cells_build)(struct fx_cells *cells, struct fx_job *job, int size, int
 		.height = (job->height + size - 1) / size,
 		.count = count,
 	};
+	if (job->in[FX_NX] && !fx_camera_placed(&job->frame->camera))
+		fx_remark(job->frame, FX_NOTE_ONCE,
+		    "no camera, so world-space normals may not match the picture; "
+		    "add --camera FILE or -e normal=ignore");
 	if (add_planes(cells, job, 0))
 		return -1;
 	fx_parallel_rows(cells->height, FX_CELL_BAND, build_band, cells);
