@@ -57,7 +57,6 @@ endif
 PROGRAM = $(BUILD)/bin/fxpipe
 ARCHIVE = $(BUILD)/libfxpipe.a
 UNITS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/unit/*.c))
-TOOLS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/tools/*.c))
 BENCH := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/bench/*.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/fuzz/*.c))
 SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
@@ -118,7 +117,7 @@ $(BUILD)/commands.o $(BUILD)/page.o: %.o: %.c
 $(BUILD)/tests/unit/%: $(BUILD)/tests/unit/%.o $(SUPPORT) $(ARCHIVE)
 	$(LINK) -lcmocka
 
-$(TOOLS) $(BENCH): %: %.o $(ARCHIVE)
+$(BENCH): %: %.o $(ARCHIVE)
 	$(LINK)
 
 $(FUZZERS): %: %.o $(ARCHIVE)
@@ -133,7 +132,7 @@ TESTS ?= $(UNITS) $(wildcard tests/cli/*.bats)
 LOOPS = $(if $(and $(GCC),$(FLAGS_avx2),$(filter %/vectorised.bats,$(TESTS)),$(if $(FX_SANITIZED),,yes)), \
     $(foreach isa,avx2 avx512,$(KERNELS:%.c=$(BUILD)/%.$(isa).loops)))
 
-test: all $(filter $(UNITS),$(TESTS)) $(TOOLS) $(LOOPS) $(BUILD)/tests/bench/measure
+test: all $(filter $(UNITS),$(TESTS)) $(LOOPS) $(BUILD)/tests/bench/measure
 	@tests/run.sh $(BUILD) $(TESTS)
 
 test-slurm: all

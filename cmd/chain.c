@@ -59,7 +59,7 @@ static const struct fx_option options[] = {
 	FX_TEXT("report", AT(folder), "DIR",
 	    "write DIR/index.html, a page that shows one frame at every stage"),
 	FX_INTEGER("report-frame", AT(frame), -INT_MAX, INT_MAX, "the number of that frame",
-	    .unset = "the first at which history is warm", .fixed = true),
+	    .unset = "the first at which history is warm"),
 	{ 0 },
 };
 

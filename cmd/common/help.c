@@ -18,6 +18,8 @@ fx_describe(const struct fx_option *option, const void *defaults, char *text, si
 		fx_append(text, size, ": ");
 		fx_append_choices(text, size, option->choices);
 	}
+	if (option->fixed && defaults)
+		fx_append(text, size, "; not animatable");
 	if (option->unset)
 		snprintf(value, sizeof value, "%s", option->unset);
 	else if (defaults)
@@ -82,7 +84,7 @@ fx_print_help(const struct fx_command *command)
 			print_options(group->title, group->options, NULL);
 	putchar('\n');
 	if (command->pass[0] && command->pass[0]->shows)
-		puts("Colours are linear R,G,B, one number, or srgb:rrggbb. Any number or colour\n"
+		puts("Colours are linear R,G,B, one number, or srgb:rrggbb. Numbers and colours\n"
 		     "may be @FILE, with lines of: frame value.");
 	printf("More: man fx-%s, man fxpipe\n", command->name);
 	return fx_finish_printing(0, FX_EXIT_FAILURE);

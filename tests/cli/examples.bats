@@ -41,7 +41,7 @@ commands_of() {
 }
 
 @test "each lesson's commands run, one after another" {
-	for lesson in "$ROOT"/examples/*/README.md; do
+	for lesson in "$ROOT"/examples/{,*/}README.md; do
 		echo "$lesson"
 		cd "$(mktemp -d -p "$BATS_TEST_TMPDIR")"
 		commands_of "$lesson" >lesson.sh
@@ -52,6 +52,7 @@ commands_of() {
 
 @test "every link in the documents leads somewhere" {
 	for page in "$ROOT"/{,lib/,examples/,examples/*/}README.md; do
+		[ -f "$page" ]
 		grep -oE '\]\([^)#:]+' "$page" | cut -c 3- | while read -r target; do
 			ls -d "$(dirname "$page")/$target" >/dev/null
 		done

@@ -17,6 +17,7 @@ commands() {
 @test "no page or lesson gives a command an option that it lacks" {
 	for name in $(commands); do
 		known=$(fx-"$name" --help)
+		# shellcheck disable=SC2013
 		for option in $(cat "$ROOT"/man/*.[157] "$ROOT"/README.md "$ROOT"/examples/*/README.md |
 			grep -oE "fx-$name( +[^ |;\`'()]+)+" | sed 's/ fx-.*//' | grep -oE ' --[a-z-]+' | sort -u); do
 			echo "fx-$name $option"

@@ -6,7 +6,7 @@ bats_require_minimum_version 1.5.0
 ROOT=$(cd "$BATS_TEST_DIRNAME/../.." && pwd)
 BUILD=$(cd "$ROOT" && cd "${FX_BUILD:-build}" && pwd)
 DATA=$ROOT/../shared/data
-PATH=$BUILD/bin:$BUILD/tests/tools:$PATH
+PATH=$BUILD/bin:$PATH
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
