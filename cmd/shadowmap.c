@@ -123,8 +123,8 @@ static const struct params defaults = { .output = "-", .error = 0.001f };
 
 static const struct fx_option options[] = {
 	FX_FILE("pack", AT(pack), "pack this EXR depth map; - is standard input"),
-	FX_NUMBER("error", AT(error), 0, 1e6, "the most that packing may change a depth",
-	    .value = "E"),
+	FX_NUMBER(
+	    "error", AT(error), 0, 1e6, "the most that packing may change a depth", .value = "E"),
 	FX_FILE("unpack", AT(unpack), "unpack this file to an EXR"),
 	FX_FILE("output", AT(output), "where the result goes", .letter = 'o',
 	    .unset = "standard output"),
