@@ -36,19 +36,20 @@ adjust(const void *params, struct fx_needs *needs)
 		needs->reads |= FX_DEPTH;
 }
 
-static const struct fx_camera *
+static struct fx_camera
 camera_of(const struct fx_frame *frame)
 {
-	return frame && fx_camera_placed(&frame->camera) ? &frame->camera : NULL;
+	return frame ? frame->camera : (struct fx_camera){ 0 };
 }
 
 static struct way
-way_to(const struct fx_frame *frame, const struct fx_camera *camera, float sign)
+way_to(const struct fx_frame *frame, struct fx_camera camera, float sign)
 {
-	bool moved =
-	    camera && fx_camera_placed(&frame->camera) && !fx_camera_same(camera, &frame->camera);
+	bool moved = fx_camera_placed(&camera) && fx_camera_placed(&frame->camera) &&
+	    !fx_camera_same(&camera, &frame->camera);
 
-	return (struct way){ fx_view_of(frame, moved ? camera : &frame->camera), moved ? sign : 0 };
+	return (
+	    struct way){ fx_view_of(frame, moved ? &camera : &frame->camera), moved ? sign : 0 };
 }
 
 /* A dump's own vectors can be packed as they are. All else needs depth and a camera. */
@@ -61,7 +62,7 @@ check_inputs(const struct fx_job *job)
 		return 0;
 	if (!job->in[FX_Z])
 		return fx_fail(job->error, "it has neither motion nor depth; add -b depth=FILE");
-	if (!camera_of(job->frame))
+	if (!fx_camera_placed(&job->frame->camera))
 		return fx_fail(job->error, "its camera is unknown; add --camera FILE");
 	return 0;
 }
@@ -72,22 +73,23 @@ start(struct fx_job *job)
 {
 	const struct fx_motion_params *p = job->params;
 	struct fx_frame *frame = job->frame;
-	const struct fx_camera *after = camera_of(job->near[1]);
-	const struct fx_camera *before = fx_camera_placed(&frame->previous_camera)
-	    ? &frame->previous_camera
+	const struct fx_camera after = camera_of(job->near[1]);
+	const struct fx_camera before = fx_camera_placed(&frame->previous_camera)
+	    ? frame->previous_camera
 	    : camera_of(job->near[-1]);
+	const bool first = !fx_camera_placed(&before), last = !fx_camera_placed(&after);
 	struct ways *ways = job->data = fx_job_alloc(job, sizeof *ways);
 
 	if (!ways || check_inputs(job) || fx_job_reserve(job, 2 * (size_t)job->width))
 		return -1;
-	ways->back = before ? way_to(frame, before, 1) : way_to(frame, after, -1);
-	ways->on = after ? way_to(frame, after, -1) : way_to(frame, before, 1);
+	ways->back = first ? way_to(frame, after, -1) : way_to(frame, before, 1);
+	ways->on = last ? way_to(frame, before, 1) : way_to(frame, after, -1);
 	if (!job->in[FX_Z])
 		ways->back.sign = ways->on.sign = 0;
-	else if (!before && camera_of(frame))
+	else if (first && fx_camera_placed(&frame->camera))
 		fx_remark(frame, FX_NOTE, "no camera for the frame before %d; %s", frame->number,
-		    after ? "taking its move to the next frame instead"
-		          : "taking it to stand still");
+		    last ? "taking it to stand still"
+		         : "taking its move to the next frame instead");
 	if (p->encode)
 		frame->state = FX_DATA;
 	return 0;

@@ -17,7 +17,7 @@ struct fx_temporal_params {
 
 #define FX_TEMPORAL_DEFAULTS \
 	{ \
-		.method = FX_TEMPORAL_CAPTURED, .hold = 8, .window = 8 \
+		.method = FX_TEMPORAL_CAPTURED, .hold = 8, .window = 6 \
 	}
 
 /* The planes that the captured method remembers. A state file holds them under these names. */

@@ -63,7 +63,7 @@ same() {
 	refused 1 'new.exr: a state file of version 2' fx-temporal in.exr --load-state new.exr
 	fx-pack state.exr --drop accumulation -o less.exr
 	refused 1 'no accumulation' fx-temporal in.exr --load-state less.exr
-	refused 2 '--handles 8' fx-temporal in.exr --method offline --save-state state.exr
+	refused 2 '--handles 6' fx-temporal in.exr --method offline --save-state state.exr
 }
 
 @test "a frame without motion is refused" {

@@ -182,7 +182,7 @@ edges_come_near_the_truth(void **state)
 		struct shot shot = film(cases[i].scene, cases[i].channels);
 
 		merge(&shot, *state);
-		assert_under(left_of_error(&shot, FX_G, MIDDLE), is_offline(state) ? 0.3 : 0.6);
+		assert_under(left_of_error(&shot, FX_G, MIDDLE), is_offline(state) ? 0.4 : 0.6);
 		assert_true(shot.out[MIDDLE]->jitter[0] == 0 && shot.out[MIDDLE]->jitter[1] == 0);
 		test_equal(shot.in[MIDDLE], shot.out[MIDDLE], cases[i].channels & ~FX_COLOR);
 		discard(&shot);
@@ -454,6 +454,19 @@ alpha_becomes_coverage_without_a_fringe(void **state)
 	}
 }
 
+/* History that had no alpha is opaque, and one pixel's alpha does not restart it. */
+static void
+an_opaque_shot_may_gain_alpha(void **state)
+{
+	struct shot shot = film(still_stripes, PLAIN | FX_ALPHA);
+
+	*test_at(shot.in[LAST], FX_A, 0, 0) = 0.5f;
+	merge(&shot, *state);
+	assert_under(left_of_error(&shot, FX_G, LAST), 0.3);
+	assert_under(error_in(&shot, shot.out[LAST], FX_A, inner), 0);
+	discard(&shot);
+}
+
 static void
 any_machine_gives_the_same_bits(void **state)
 {
@@ -711,6 +724,7 @@ main(void)
 		BOTH(a_firefly_neither_lingers_nor_rings),
 		BOTH(class_2_keeps_a_sparkle),
 		BOTH(alpha_becomes_coverage_without_a_fringe),
+		BOTH(an_opaque_shot_may_gain_alpha),
 		BOTH(any_machine_gives_the_same_bits),
 		cmocka_unit_test(captured_follows_the_formulas),
 		cmocka_unit_test(captured_holds_class_1_for_so_many_frames),

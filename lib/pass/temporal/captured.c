@@ -54,9 +54,16 @@ scratch_rows(const struct fx_job *job)
 }
 
 static float *
-remember(const struct merge *m, enum fx_history_plane plane, int y, float *otherwise)
+memory_row(const struct merge *m, enum fx_history_plane plane, int y)
 {
-	return m->memory[plane] ? m->memory[plane] + (size_t)y * (size_t)m->job->width : otherwise;
+	return m->memory[plane] + (size_t)y * (size_t)m->job->width;
+}
+
+/* The same for a plane that only some frames have. */
+static float *
+memory_row_or(const struct merge *m, enum fx_history_plane plane, int y, float *otherwise)
+{
+	return m->memory[plane] ? memory_row(m, plane, y) : otherwise;
 }
 
 /* A pixel with a NaN or an infinity lends its neighbours the colour of the one beside it. */
@@ -113,7 +120,7 @@ load_source(const struct merge *m, int y, float *const out[4], float *good)
 	}
 }
 
-/* Step 1: `out` takes the channel from the nearest of the centre and the four at (+-2, +-2). */
+/* Step 1: the value at the nearest of the centre and the four pixels at (+-2, +-2). */
 FX_INLINE float
 of_nearest(const float *const z[3], const float *const from[3], int x, int left, int right)
 {
@@ -212,8 +219,8 @@ update_hold(const struct merge *m, const struct rows *r, int y)
 	const float fall = 1 / (float)(p->hold + 1);
 	const float *past_hold = r->past[FX_HISTORY_HOLD], *past_flag = r->past[FX_HISTORY_FLAG];
 	const float *sum = r->sum, *class = r->class;
-	float *hold = remember(m, FX_HISTORY_HOLD, y, NULL);
-	float *flag = remember(m, FX_HISTORY_FLAG, y, NULL);
+	float *hold = memory_row(m, FX_HISTORY_HOLD, y);
+	float *flag = memory_row_or(m, FX_HISTORY_FLAG, y, NULL);
 
 	take_nearest(job, FX_CLASS_HISTORY, y, r->class);
 	FX_EACH (x, 0, job->width) {
@@ -325,7 +332,7 @@ apportion(const struct merge *m, const struct rows *r, struct run *restrict run)
 	const struct fx_in3 history = color_from(r->past, run->x);
 	const struct fx_in3 sample = color_from(r->source[m->centre_y], run->x + m->centre_x);
 	const float *sum = r->sum + run->x, *speed = r->speed + run->x;
-	float *next_sum = remember(m, FX_HISTORY_SUM, run->y, NULL) + run->x;
+	float *next_sum = memory_row(m, FX_HISTORY_SUM, run->y) + run->x;
 
 	FX_EACH (i, 0, run->count) {
 		float change = fx_abs(fx_luma(fx_load(history, i)) - fx_luma(fx_load(sample, i)));
@@ -344,7 +351,7 @@ blend(const struct merge *m, const struct rows *r, int c, const struct run *rest
 {
 	const float *history = r->past[c == ALPHA ? FX_HISTORY_A : c] + run->x,
 	            *class = r->class + run->x;
-	const float *hold = remember(m, FX_HISTORY_HOLD, run->y, r->hold) + run->x;
+	const float *hold = memory_row_or(m, FX_HISTORY_HOLD, run->y, r->hold) + run->x;
 	const float most = c == ALPHA || m->job->state == FX_SRGB ? 1 : FX_MOST_LIGHT;
 
 	FX_EACH (i, 0, run->count) {
@@ -375,7 +382,7 @@ probe(const struct merge *m, const struct rows *r, const struct run *run, int i)
 	fx_trace(job, x, y, "scale", scale_for(r->sum[x]));
 	fx_trace(job, x, y, "W", run->total[i]);
 	fx_trace3(job, x, y, "current", current);
-	fx_trace(job, x, y, "hold", remember(m, FX_HISTORY_HOLD, y, r->hold)[x]);
+	fx_trace(job, x, y, "hold", memory_row_or(m, FX_HISTORY_HOLD, y, r->hold)[x]);
 	fx_trace(job, x, y, "speed", r->speed[x]);
 	fx_trace(job, x, y, "widen", run->widen[i]);
 	fx_trace3(job, x, y, "lo", low);
@@ -398,7 +405,7 @@ prefetch(const struct fx_job *job, const float *plane, const struct run *run, in
 
 /*
  * The other steps do little but wait for memory, and these hardly touch it. So between them they
- * ask for what the next row will need, a part with each channel.
+ * ask for what the next row will need, a third with each colour.
  */
 static void
 look_ahead(const struct merge *m, const struct rows *r, const struct run *run, int part)
@@ -408,15 +415,15 @@ look_ahead(const struct merge *m, const struct rows *r, const struct run *run, i
 	const struct fx_job *job = m->job;
 	const int was = (int)(r->py[run->x] + 0.5f);
 
-	for (int i = part; i < FX_COUNT(inputs); i += m->channels)
+	for (int i = part; i < FX_COUNT(inputs); i += 3)
 		prefetch(
 		    job, job->in[inputs[i]], run, run->y + (i <= ALPHA ? m->first_y + TAPS : 3));
-	for (int i = part; i < FX_HISTORY_PLANES; i += m->channels) {
+	for (int i = part; i < FX_HISTORY_PLANES; i += 3) {
 		prefetch(
 		    job, m->past[i], run, fx_is_filtered(i) ? (int)r->py[run->x] + 3 : was + 1);
 		prefetch(job, m->memory[i], run, run->y + 1);
 	}
-	for (int i = part; i <= FX_A; i += m->channels)
+	for (int i = part; i <= FX_A; i += 3)
 		prefetch(job, job->out[i], run, run->y);
 }
 
@@ -432,7 +439,8 @@ merge_runs(const struct merge *m, const struct rows *r, int y, float *const merg
 		weigh(m, r->sum + run.x, &run);
 		apportion(m, r, &run);
 		for (int c = 0; c < m->channels; c++) {
-			look_ahead(m, r, &run, c);
+			if (c != ALPHA)
+				look_ahead(m, r, &run, c);
 			rebuild(m, r, c, &run);
 			blend(m, r, c, &run, merged[c] + run.x);
 		}
@@ -448,8 +456,7 @@ store(const struct merge *m, int y, float *const merged[4])
 	const struct fx_job *job = m->job;
 	const struct fx_in3 in = fx_in3(job, FX_R, y), color = { merged[0], merged[1], merged[2] };
 	const struct fx_out3 out = fx_out3(job, FX_R, y);
-	const float *in_alpha = fx_in(job, FX_A, y),
-	            *alpha = merged[ALPHA] ? merged[ALPHA] : in_alpha;
+	const float *in_alpha = fx_in(job, FX_A, y), *alpha = merged[ALPHA];
 	float *out_alpha = fx_out(job, FX_A, y);
 
 	if (job->state == FX_LINEAR) {
@@ -482,11 +489,15 @@ merge_row(const struct merge *m, const struct rows *r, int y)
 {
 	const struct fx_job *job = m->job;
 	const size_t bytes = (size_t)job->width * sizeof(float);
-	float *merged[4] = { remember(m, FX_HISTORY_R, y, NULL), remember(m, FX_HISTORY_G, y, NULL),
-		remember(m, FX_HISTORY_B, y, NULL), remember(m, FX_HISTORY_A, y, NULL) };
-	float *vx = remember(m, FX_HISTORY_MOTION_X, y, NULL);
-	float *vy = remember(m, FX_HISTORY_MOTION_Y, y, NULL);
-	float *z = remember(m, FX_HISTORY_Z, y, r->z);
+
+	/* For an opaque frame, the row of ones that stands in for history's alpha serves here too.
+	 */
+	float *merged[4] = { memory_row(m, FX_HISTORY_R, y), memory_row(m, FX_HISTORY_G, y),
+		memory_row(m, FX_HISTORY_B, y),
+		memory_row_or(m, FX_HISTORY_A, y, r->past[FX_HISTORY_A]) };
+	float *vx = memory_row(m, FX_HISTORY_MOTION_X, y);
+	float *vy = memory_row(m, FX_HISTORY_MOTION_Y, y);
+	float *z = memory_row_or(m, FX_HISTORY_Z, y, r->z);
 
 	take_nearest(job, FX_MOTION_X, y, vx);
 	take_nearest(job, FX_MOTION_Y, y, vy);
