@@ -76,12 +76,15 @@ cast_bound(struct passage *p, enum fx_role role, const char *layer)
 
 /* Takes a role's colour state from its file's header, unless -e says it all. */
 static int
-read_state(struct supply *supply, struct fx_error *error)
+read_state(struct passage *p, struct supply *supply)
 {
+	const struct supply *color = &p->supplies[FX_ROLE_COLOR];
 	const struct fx_encoding *e = &supply->decoding.encoding;
 	struct fx_frame *from = supply->from;
+	bool said = !supply->decoding.guessed ||
+	    (from == color->from && p->door->encodings[FX_ROLE_COLOR].form != FX_UNSAID);
 
-	if (fx_header_read_color(from, error) && supply->decoding.guessed)
+	if (fx_header_read_color(from, p->error) && !said)
 		return -1;
 	if (supply->decoding.role == FX_ROLE_ALBEDO && e->form == FX_AS_STORED &&
 	    from->state == FX_SRGB &&
@@ -133,7 +136,7 @@ choose_encoding(struct passage *p, enum fx_role role)
 	}
 	d->count = cast->count = fx_imin(cast->count, most);
 	supply->plays = true;
-	return role == FX_ROLE_COLOR || role == FX_ROLE_ALBEDO ? read_state(supply, p->error) : 0;
+	return role == FX_ROLE_COLOR || role == FX_ROLE_ALBEDO ? read_state(p, supply) : 0;
 }
 
 static int
@@ -405,8 +408,10 @@ fx_door_pass(const struct fx_door *door, struct fx_frame *frame, struct fx_image
 	if (frame->decoded && !image && !fx_door_changes_planes(door))
 		return 0;
 
+	/* Some failures are got round, and must leave no trace in the caller's error. */
+	struct fx_error cause;
 	struct passage p = {
-		.door = door, .frame = frame, .image = image, .wanted = wanted, .error = error
+		.door = door, .frame = frame, .image = image, .wanted = wanted, .error = &cause
 	};
 	for (int role = 0; role < FX_ROLES; role++)
 		p.supplies[role].file.blob.fd = -1;
@@ -415,6 +420,8 @@ fx_door_pass(const struct fx_door *door, struct fx_frame *frame, struct fx_image
 		give_verdicts(&p, verdicts);
 	if (!status)
 		status = load(&p) || decode(&p) ? -1 : 0;
+	if (status)
+		*error = cause;
 	for (int role = 0; role < FX_ROLES; role++) {
 		fx_image_close(&p.supplies[role].file);
 		fx_decoding_release(&p.supplies[role].decoding);

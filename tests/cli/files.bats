@@ -195,3 +195,16 @@ same_pixels() {
 	oiiotool frame.exr --ch motion.X,motion.Y "$dump/truth/motion.0004.exr" --sub --dup --mul --chsum --powc 0.5 -o error.exr
 	close "$(oiiotool --stats error.exr | awk '/Stats Avg/ { print $3 }')" 0 0.06
 }
+
+@test "what the options have settled is not complained of" {
+	need oiiotool
+	paint odd.exr 2x2 R=1 G=1 B=1 -- --attrib colorInteropID g22_rec709_display
+	paint plain.exr 2x2 R=1 G=1 B=1
+	paint two.exr 2x2 a.Depth.Z=3 b.Depth.Z=5
+	for options in 'odd.exr -e color=srgb' 'plain.exr -b depth=two.exr:b.Depth.Z' \
+		'plain.exr -b depth=two.exr --layer b' 'two.exr -b color=plain.exr --layer b'; do
+		# shellcheck disable=SC2086
+		run -0 fx-pack $options -o out.png
+		[ -z "$output" ]
+	done
+}

@@ -208,6 +208,8 @@ alpha_ends_up_as_the_state_has_it(void **state)
 	expect("Y=0.4|A=0", "-e alpha=ignore", "R=0.4|G=0.4|B=0.4");
 	expect("Y=0.5|A=0.5", "-e alpha=straight | pack", "R=0.25|G=0.25|B=0.25|A=0.5");
 	refuse("Y=1|@colorInteropID=g22_ap1_scene", "pack", 1, "'g22_ap1_scene'");
+	expect("Y=1|albedo.R=1|albedo.G=0|albedo.B=0|@colorInteropID=g22_ap1_scene",
+	    "-e color=linear", "R=1|G=1|B=1|albedo.R=1|albedo.G=0|albedo.B=0");
 }
 
 /* A camera at (1, 2, 3) that looks along -z with 90 degrees, in OpenEXR's convention and in
