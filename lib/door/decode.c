@@ -87,7 +87,7 @@ depth_rule(const struct fx_encoding *e)
 		rule = (struct fx_depth_rule){ .offset = (float)(1 / e->b),
 			.slope = (float)(1 / e->a - 1 / e->b),
 			.inverse = true,
-			.high = 1e30f };
+			.high = FX_SKY_FROM };
 		if (e->form == FX_STANDARD) {
 			rule.flipped = true;
 			rule.low = -1e-30f;

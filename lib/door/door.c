@@ -266,6 +266,18 @@ load(struct passage *p)
 	return fx_frame_extend(frame, all, p->error);
 }
 
+/* Depth that was decoded before is only copied, unless it now needs sky around it. */
+static void
+pad_depth_with_sky(struct passage *p)
+{
+	struct fx_decoding *d = &p->supplies[FX_ROLE_DEPTH].decoding;
+	struct fx_box box = d->planes[0].covered;
+
+	if (d->encoding.form == FX_AS_STORED && box.width &&
+	    (box.width < p->frame->width || box.height < p->frame->height))
+		d->encoding.form = FX_PLANAR;
+}
+
 static void
 take_color_state(struct passage *p)
 {
@@ -360,6 +372,7 @@ decode(struct passage *p)
 		take_color_state(p);
 	if (take_sources(p) || rename_look_alikes(p))
 		return -1;
+	pad_depth_with_sky(p);
 	for (struct supply *s = p->supplies; s < p->supplies + FX_ROLES; s++) {
 		if (s->plays && fx_decode_role(&s->decoding, frame, p->error))
 			return -1;

@@ -113,3 +113,15 @@ setup() {
 	fx-pack in.exr --keep depth,uv | fx-info --json | jq -e '[.channels[].name] == ["Z", "uv.U", "uv.V"]'
 	fx-pack in.exr --keep color,motion --drop 'motion.next,[GB]' | fx-info --json | jq -e '[.channels[].name] == ["R", "motion.X", "motion.Y"]'
 }
+
+@test "depth that was decoded before gets sky around it too" {
+	paint in.exr 2x2 R=1 G=1 B=1 Z=5
+	paint wide.exr 4x4 R=1 -- --origin -1-1 --fullsize 2x2+0+0
+	fx-pack in.exr -o packed.exr
+	fx-pack packed.exr -b ao=wide.exr -o 1.exr
+	fx-pack wide.exr -b depth=packed.exr -o 2.exr
+	fx-chain 'pack | pack -b ao=wide.exr' in.exr -o 3.exr
+	for file in [123].exr; do
+		fx-info --json "$file" | jq -e '.channels[] | select(.name == "Z") | .min == 5 and .sky == 12'
+	done
+}
