@@ -121,6 +121,13 @@ choose_encoding(struct passage *p, enum fx_role role)
 		    text);
 	}
 
+	/* Scaling them to unit length has destroyed what a packed encoding would read. */
+	if (role == FX_ROLE_NORMAL && cast->form == FX_AS_STORED && !d->guessed &&
+	    d->encoding.form != FX_SIGNED)
+		return fx_fail(p->error,
+		    "its normals are decoded already; give -e normal= to the command that first "
+		    "reads them");
+
 	fx_encoding_channels(&d->encoding, role, &fewest, &most);
 	/* The optional channels of a role under its own names go along with the others. */
 	if (cast->form == FX_AS_STORED && d->encoding.form != FX_BLENDER && !list &&
@@ -418,6 +425,11 @@ fx_door_pass(const struct fx_door *door, struct fx_frame *frame, struct fx_image
 {
 	if (fx_cameras_apply(&door->cameras, frame, error))
 		return -1;
+	if (frame->decoded && door->layer && !fx_door_changes_planes(door) &&
+	    fx_layer_has_color(frame, door->layer))
+		return fx_fail(error,
+		    "another layer than '%s' was chosen before; give --layer to the first command",
+		    door->layer);
 	if (frame->decoded && !image && !fx_door_changes_planes(door))
 		return 0;
 

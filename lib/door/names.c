@@ -137,6 +137,16 @@ fx_choose_layer(const struct fx_frame *frame, const char *asked, char layer[FX_N
 }
 
 bool
+fx_layer_has_color(const struct fx_frame *frame, const char *layer)
+{
+	char combined[2 * FX_NAME_BYTES];
+	struct fx_cast cast;
+
+	snprintf(combined, sizeof combined, "%s.Combined", layer);
+	return gather(&cast, frame, combined, "R G B") || gather(&cast, frame, layer, "R G B");
+}
+
+bool
 fx_is_blenders(const struct fx_frame *frame)
 {
 	char software[8];

@@ -30,6 +30,8 @@ int fx_cast_by_list(struct fx_cast *cast, const struct fx_frame *frame, const ch
 void fx_cast_format(
     const struct fx_cast *cast, const struct fx_frame *frame, char *text, size_t size);
 
+bool fx_layer_has_color(const struct fx_frame *frame, const char *layer);
+
 bool fx_is_blenders(const struct fx_frame *frame);
 
 /* Fails with what a frame has instead of these channels, and what to type. */

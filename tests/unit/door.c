@@ -88,6 +88,10 @@ two_view_layers_need_a_choice(void **state)
 
 	(void)state;
 	refuse(two, "pack", 1, "'back', 'front'; choose one with --layer");
+	expect("Y=1|left.R=2|left.G=2|left.B=2", "--layer left | pack --layer left",
+	    "Y=1|R=2|G=2|B=2");
+	refuse("Y=1|left.R=2|left.G=2|left.B=2", "pack | pack --layer left", 1,
+	    "give --layer to the first command");
 	refuse(two, "pack --layer middle", 1, "no layer 'middle'");
 	expect(two, "--layer front", "Z=2|back.Depth.Z=9");
 	expect("R=1|G=1|B=1|Z=5|left.R=2|left.G=2|left.B=2|left.Z=6", "--layer left",
@@ -183,6 +187,9 @@ normal_encodings_give_a_unit_vector(void **state)
 	expect("n.R=0.9|n.G=0.2", "-b normal=:n -e normal=oct",
 	    "N.X=0.66667|N.Y=-0.33333|N.Z=-0.66667");
 	expect("N.X=0.6|N.Y=0|N.Z=0.8", "-e normal=signed:view --up z", "N.X=0.6|N.Y=-0.8|N.Z=0");
+	expect("N.X=0.6|N.Y=0|N.Z=0.8", "| pack -e normal=signed:view --up z",
+	    "N.X=0.6|N.Y=-0.8|N.Z=0");
+	refuse("N.X=0.5|N.Y=0.5|N.Z=1", "pack | pack -e normal=unorm", 1, "decoded already");
 }
 
 static void
