@@ -137,9 +137,11 @@ choose_encoding(struct passage *p, enum fx_role role)
 		most = fx_roles[role].count;
 	if (cast->count < fewest || (list && strchr(list, ',') && cast->count > most) ||
 	    (fewest == 1 && most >= 3 && cast->count == 2)) {
+		int needed = cast->count < fewest ? fewest : cast->count > most ? most : 3;
+
 		fx_cast_format(cast, supply->from, text, sizeof text);
-		return fx_fail(p->error, "%s needs %d channel%s here, not %s", name,
-		    cast->count < fewest ? fewest : most, most == 1 ? "" : "s", text);
+		return fx_fail(p->error, "%s needs %d channel%s here, not %s", name, needed,
+		    needed == 1 ? "" : "s", text);
 	}
 	d->count = cast->count = fx_imin(cast->count, most);
 	supply->plays = true;
@@ -183,11 +185,12 @@ yield_alpha(struct passage *p)
 	     role < FX_ROLES && alpha->plays && !p->door->bindings[FX_ROLE_ALPHA].file; role++) {
 		const struct supply *other = &p->supplies[role];
 
-		for (int i = 0; other != alpha && role != FX_ROLE_ALBEDO && other->plays &&
-		     other->from == p->frame && i < other->cast.count;
+		for (int i = 0; alpha->plays && other != alpha && role != FX_ROLE_ALBEDO &&
+		     other->plays && other->from == p->frame && i < other->cast.count;
 		     i++)
 			if (other->cast.planes[i] == alpha->cast.planes[0])
-				alpha->plays = false;
+				*alpha =
+				    (struct supply){ .file = alpha->file, .from = alpha->from };
 	}
 }
 

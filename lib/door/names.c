@@ -224,10 +224,11 @@ fx_cast_by_name(const struct fx_frame *frame, enum fx_role role, const char *lay
 	    !try_own_names(&cast, frame, role, "") &&
 	    !try_conventions(&cast, frame, role, fx_conventions, "", false))
 		return (struct fx_cast){ 0 };
-	/* In a file of X, Y and Z, Y is no grey and Z no depth. */
-	if (cast.count == 1 && gather(&vector, frame, "", "X Y Z") &&
-	    (cast.planes[0] == vector.planes[1] || cast.planes[0] == vector.planes[2]))
-		return (struct fx_cast){ 0 };
+	/* After an X, Y is no grey and Z no depth. */
+	gather(&vector, frame, "", "X Y Z");
+	for (int i = 1; cast.count == 1 && i < vector.count; i++)
+		if (cast.planes[0] == vector.planes[i])
+			return (struct fx_cast){ 0 };
 	return cast;
 }
 

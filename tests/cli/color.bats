@@ -125,3 +125,9 @@ setup() {
 		fx-info --json "$file" | jq -e '.channels[] | select(.name == "Z") | .min == 5 and .sky == 12'
 	done
 }
+
+@test "an alpha that is bound to another role is not offered as coverage" {
+	paint in.exr 2x2 R=1 G=1 B=1 A=0.5
+	run -0 fx-info in.exr -b class=:A -e class=byte
+	[[ $output == *"role     class"* && $output != *alpha* ]]
+}
