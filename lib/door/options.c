@@ -1,6 +1,7 @@
 /* The door's options, as they are typed. */
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "base/text.h"
@@ -26,6 +27,18 @@ parse_role(const char **text, const char *form, struct fx_error *error)
 	return fx_misuse(error, "'%.*s' is no role; choose %s", (int)length, *text, roles);
 }
 
+/* A colon in a folder's name, or before the file's extension, is part of the name. */
+static char *
+colon_after_name(char *text)
+{
+	char *slash = strrchr(text, '/'), *name = slash ? slash : text;
+
+	for (char *dot = name; (dot = strchr(dot, '.')); dot++)
+		if (!strncasecmp(dot, ".exr", 4) || !strncasecmp(dot, ".png", 4))
+			return strchr(dot, ':');
+	return strchr(name, ':');
+}
+
 int
 fx_door_bind(struct fx_door *door, const char *text, struct fx_error *error)
 {
@@ -39,9 +52,7 @@ fx_door_bind(struct fx_door *door, const char *text, struct fx_error *error)
 	if (!binding->file)
 		return fx_no_memory(error);
 
-	/* A colon in a folder's name, or in that of a file that exists, is part of the name. */
-	char *slash = strrchr(binding->file, '/');
-	char *colon = *text == ':' ? binding->file : strchr(slash ? slash : binding->file, ':');
+	char *colon = *text == ':' ? binding->file : colon_after_name(binding->file);
 	if (colon && access(text, F_OK) != 0) {
 		*colon = '\0';
 		binding->channels = colon + 1;

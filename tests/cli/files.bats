@@ -208,3 +208,12 @@ same_pixels() {
 		[ -z "$output" ]
 	done
 }
+
+@test "a bound file's name may hold a colon" {
+	need oiiotool
+	paint in.0001.exr 2x2 R=1 G=1 B=1
+	paint z.exr 2x2 R=3 G=4
+	mv z.exr 'take 12:30.0001.exr'
+	[ "$(value ao 0,0 in.0001.exr -b 'ao=take 12:30.####.exr')" = 3 ]
+	[ "$(value ao 0,0 in.0001.exr -b 'ao=take 12:30.0001.exr:G')" = 4 ]
+}
