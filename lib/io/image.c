@@ -47,6 +47,17 @@ fx_image_open(struct fx_image *image, struct fx_source *source, struct fx_error 
 	return fx_fail(error, "not an EXR or PNG file");
 }
 
+static bool
+frame_follows(struct fx_source *source)
+{
+	struct fx_image next;
+	struct fx_error ignored;
+	bool found = fx_image_open(&next, source, &ignored) > 0 && !next.marks.is_end;
+
+	fx_image_close(&next);
+	return found;
+}
+
 int
 fx_image_open_path(struct fx_image *image, const char *path, struct fx_error *error)
 {
@@ -59,6 +70,10 @@ fx_image_open_path(struct fx_image *image, const char *path, struct fx_error *er
 		found = fx_fail(error, "empty: it holds no picture");
 	if (found > 0 && image->pipe && fx_image_load(image, NULL, error))
 		found = -1;
+	if (found > 0 && frame_follows(&source))
+		found = fx_fail(error,
+		    "it holds several frames, where one is needed; write them to a pattern with "
+		    "fx-pack -o NAME.####.exr");
 	if (found > 0 && !(image->frame->source = strdup(path)))
 		found = fx_no_memory(error);
 	image->pipe = NULL;

@@ -23,7 +23,7 @@ struct fx_image {
 /* Returns 1 for a picture, or 0 at the source's end. Close the image whatever it returns. */
 int fx_image_open(struct fx_image *image, struct fx_source *source, struct fx_error *error);
 
-/* The same for the first picture of a file, which must have one. Returns 0, or names the file. */
+/* The same for a file that must hold exactly one picture. Returns 0, or names the file. */
 int fx_image_open_path(struct fx_image *image, const char *path, struct fx_error *error);
 
 /* Whether the source's next bytes begin a picture. */

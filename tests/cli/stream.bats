@@ -105,3 +105,13 @@ numbers() {
 	printf 'fog\ntone --curve warm\n' >script.txt
 	refused 1 "script.txt: line 2: tone: --curve" fx-chain --script script.txt in.0001.exr -o out.png
 }
+
+@test "a bound file holds one frame, lest a stream's first serve for all" {
+	fx-scene -f 1-2 --size 8x8 >two.exr
+	fx-scene -f 1 --size 8x8 -o one.exr
+	refused 1 "two.exr: it holds several frames" fx-pack one.exr -b depth=two.exr -o out.exr
+	# One frame and an end record.
+	fx-pack one.exr | fx-temporal --method offline >ended.exr
+	fx-pack one.exr -b depth=ended.exr -o out.exr
+	fx-pack one.exr -b depth=<(cat ended.exr) -o out.exr
+}
