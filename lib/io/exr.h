@@ -38,6 +38,7 @@ struct fx_exr_reader {
 	exr_context_t context;
 	struct fx_exr_part *parts;
 	int part_count;
+	int main_part; /* the one that holds the picture */
 };
 
 int fx_exr_load(struct fx_image *image, struct fx_error *error);

@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/memory.h"
 #include "base/text.h"
@@ -95,21 +96,54 @@ part_text(exr_const_context_t context, int part, const char *name)
 	return attribute->string->str;
 }
 
-/* What goes before a later part's channels: its view if that is another, else its name if needed.
- */
+static bool
+in_first_view(exr_const_context_t context, int part)
+{
+	const char *view = part_text(context, part, "view");
+
+	return !*view || !strcmp(view, part_text(context, 0, "view"));
+}
+
+/* The first part that is named as renderers name their picture, else the first of all. */
+static int
+find_main_part(const struct fx_exr_reader *reader)
+{
+	static const char *const names[] = { "rgba", "rgb", "beauty", "C", "Ci", "FinalImage" };
+
+	for (int i = 0; i < reader->part_count; i++)
+		for (int k = 0; k < FX_COUNT(names); k++)
+			if (!strcasecmp(part_text(reader->context, i, "name"), names[k]) &&
+			    in_first_view(reader->context, i))
+				return i;
+	return 0;
+}
+
+static bool
+main_part_has(const struct fx_exr_reader *reader, const char *name)
+{
+	const exr_attr_chlist_t *channels;
+
+	if (exr_get_channels(reader->context, reader->main_part, &channels))
+		return false;
+	for (int c = 0; c < channels->num_channels; c++)
+		if (!strcmp(channels->entries[c].name.str, name))
+			return true;
+	return false;
+}
+
+/* What goes before a part's channels: its view if that is another, else its name if needed. */
 static const char *
 part_prefix(const struct fx_exr_reader *reader, int index, const struct fx_frame *frame)
 {
 	static const char *const plain[] = { "R", "G", "B", "A", "Z", NULL };
 	const exr_attr_chlist_t *channels = reader->parts[index].channels;
-	const char *view = part_text(reader->context, index, "view");
 
-	if (*view && strcmp(view, part_text(reader->context, 0, "view")) != 0)
-		return view;
-	for (int c = 0; index > 0 && c < channels->num_channels; c++) {
+	if (!in_first_view(reader->context, index))
+		return part_text(reader->context, index, "view");
+	for (int c = 0; index != reader->main_part && c < channels->num_channels; c++) {
 		const char *name = channels->entries[c].name.str;
 
-		if (fx_frame_plane(frame, name) ||
+		if (fx_frame_plane(frame, name) || main_part_has(reader, name) ||
 		    (!strchr(name, '.') && fx_choice(plain, name) < 0))
 			return part_text(reader->context, index, "name");
 	}
@@ -165,11 +199,12 @@ least_bytes(const struct fx_exr_part *part)
 	return part->compression < EXR_COMPRESSION_DWAA ? bytes / 1400 : 0;
 }
 
-/* Each part may name its colour space. Ours is that of the first part that holds colour. */
+/* Each part may name its colour space. Ours is the first that is not data, from the main part on.
+ */
 static int
 adopt_color_space(const struct fx_exr_reader *reader, struct fx_frame *frame)
 {
-	for (int i = 0; i < reader->part_count; i++) {
+	for (int i = reader->main_part; i < reader->part_count; i++) {
 		const char *id = part_text(reader->context, i, "colorInteropID");
 
 		if (strcmp(id, "data") == 0)
@@ -197,6 +232,8 @@ read_parts(struct fx_image *image, const struct fx_exr_layout *layout, struct fx
 	reader->parts = calloc((size_t)reader->part_count, sizeof *reader->parts);
 	if (!reader->parts)
 		return fx_no_memory(error);
+
+	reader->main_part = find_main_part(reader);
 
 	struct fx_box display = box_of(window), all = display;
 	for (int i = 0; i < reader->part_count; i++) {

@@ -217,3 +217,16 @@ same_pixels() {
 	[ "$(value ao 0,0 in.0001.exr -b 'ao=take 12:30.####.exr')" = 3 ]
 	[ "$(value ao 0,0 in.0001.exr -b 'ao=take 12:30.0001.exr:G')" = 4 ]
 }
+
+@test "the picture of a multi-part file need not be its first part" {
+	need oiiotool
+	paint albedo.exr 2x2 R=0.75 G=0.75 B=0.75 -- --attrib name albedo
+	paint normal.exr 2x2 X=0 Y=1 Z=0 -- --attrib name N
+	paint depth.exr 2x2 Z=9 -- --attrib name depth
+	paint rgba.exr 2x2 R=0.25 G=0.25 B=0.25 A=1 -- --attrib name rgba
+	oiiotool albedo.exr normal.exr depth.exr rgba.exr --siappendall -o 1.exr
+	oiiotool normal.exr rgba.exr albedo.exr depth.exr --siappendall -o 2.exr
+	for file in [12].exr; do
+		[ "$(for name in R albedo.R N.Y Z; do value $name 0,0 "$file"; done | xargs)" = "0.25 0.75 1 9" ]
+	done
+}
