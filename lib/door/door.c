@@ -123,7 +123,7 @@ choose_encoding(struct passage *p, enum fx_role role)
 
 	/* Scaling them to unit length has destroyed what a packed encoding would read. */
 	if (role == FX_ROLE_NORMAL && cast->form == FX_AS_STORED && !d->guessed &&
-	    d->encoding.form != FX_SIGNED)
+	    d->encoding.form != FX_SIGNED && !p->door->bindings[role].file)
 		return fx_fail(p->error,
 		    "its normals are decoded already; give -e normal= to the command that first "
 		    "reads them");
@@ -185,12 +185,11 @@ yield_alpha(struct passage *p)
 	     role < FX_ROLES && alpha->plays && !p->door->bindings[FX_ROLE_ALPHA].file; role++) {
 		const struct supply *other = &p->supplies[role];
 
-		for (int i = 0; alpha->plays && other != alpha && role != FX_ROLE_ALBEDO &&
-		     other->plays && other->from == p->frame && i < other->cast.count;
+		for (int i = 0; other != alpha && role != FX_ROLE_ALBEDO && other->plays &&
+		     other->from == p->frame && i < other->cast.count;
 		     i++)
 			if (other->cast.planes[i] == alpha->cast.planes[0])
-				*alpha =
-				    (struct supply){ .file = alpha->file, .from = alpha->from };
+				alpha->plays = alpha->cast.count = 0;
 	}
 }
 

@@ -192,6 +192,8 @@ normal_encodings_give_a_unit_vector(void **state)
 	expect("N.X=0.6|N.Y=0|N.Z=0.8", "| pack -e normal=signed:view --up z",
 	    "N.X=0.6|N.Y=-0.8|N.Z=0");
 	refuse("N.X=0.5|N.Y=0.5|N.Z=1", "pack | pack -e normal=unorm", 1, "decoded already");
+	expect("N.X=0|N.Y=0|N.Z=1", "| pack -b normal=:N -e normal=unorm",
+	    "N.X=-0.57735|N.Y=-0.57735|N.Z=0.57735");
 }
 
 static void
