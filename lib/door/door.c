@@ -188,8 +188,10 @@ yield_alpha(struct passage *p)
 		for (int i = 0; other != alpha && role != FX_ROLE_ALBEDO && other->plays &&
 		     other->from == p->frame && i < other->cast.count;
 		     i++)
-			if (other->cast.planes[i] == alpha->cast.planes[0])
-				alpha->plays = alpha->cast.count = 0;
+			if (other->cast.planes[i] == alpha->cast.planes[0]) {
+				alpha->plays = false;
+				alpha->cast.count = 0;
+			}
 	}
 }
 
