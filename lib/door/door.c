@@ -49,6 +49,9 @@ open_bound(struct passage *p, struct supply *supply, const char *name)
 static bool
 same_channels(const struct fx_cast *listed, const struct fx_cast *named)
 {
+	/* Luminance without its chroma is plain grey. */
+	if (named->form == FX_LUMA_CHROMA && listed->count < named->count)
+		return false;
 	return listed->count <= named->count &&
 	    !memcmp(listed->planes, named->planes, (size_t)listed->count * sizeof(int));
 }

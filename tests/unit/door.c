@@ -123,6 +123,7 @@ what_is_unconfirmed_waits_for_an_encoding(void **state)
 	expect("@vrayInfo/h=1|Z=0.5", "-e depth=range:0:100", "Z=50");
 	expect("X=1|Y=2|Z=3", "", "X=1|Y=2|source.Z=3");
 	expect("X=1|Y=2", "", "X=1|Y=2");
+	expect("Y=2|RY=1|BY=1", "-b color=:Y", "R=2|G=2|B=2|RY=1|BY=1");
 	refuse("a=1|b=1", "pack -b albedo=:a,b", 1, "albedo needs 3 channels");
 	expect("forward.u=1|forward.v=2", "-e motion=pixels:1:-1", "motion.X=1|motion.Y=-2");
 	refuse("d=1", "pack -b depth=:d", 1, "add -e depth= with one of planar[:SCALE], radial");
