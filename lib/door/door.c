@@ -214,6 +214,11 @@ cast_roles(struct passage *p)
 		if (cast_role(p, role, layer))
 			return -1;
 	yield_alpha(p);
+
+	/* Blender's normals keep their world when they are bound to another program's colour. */
+	const struct fx_frame *normals = p->supplies[FX_ROLE_NORMAL].file.frame;
+	if (normals && p->door->cameras.up == FX_UP_UNSAID)
+		p->frame->z_up |= normals->decoded ? normals->z_up : fx_is_blenders(normals);
 	return 0;
 }
 

@@ -230,3 +230,13 @@ same_pixels() {
 		[ "$(for name in R albedo.R N.Y Z; do value $name 0,0 "$file"; done | xargs)" = "0.25 0.75 1 9" ]
 	done
 }
+
+@test "bound normals of Blender's make z up, unless --up says otherwise" {
+	need oiiotool
+	paint color.exr 2x2 R=1 G=1 B=1
+	paint normal.exr 2x2 L.Normal.X=0 L.Normal.Y=0 L.Normal.Z=1
+	fx-pack normal.exr -o packed.exr
+	fx-info color.exr -b normal=normal.exr | grep 'z is up'
+	fx-info color.exr -b normal=packed.exr | grep 'z is up'
+	fx-info color.exr -b normal=normal.exr --up y | grep 'y is up'
+}
