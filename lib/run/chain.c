@@ -85,22 +85,24 @@ fail(struct loop *loop, const struct batch *batch, struct fx_item *item, int sta
 }
 
 /*
- * Waits for a turn at a stage. After an earlier failure the batch goes no further, and this returns
- * false; only frames held in a window after the stage that failed are still finished.
+ * Waits for a turn, by when every failure of a lower ticket up to here is known. After one, only
+ * frames from a window that lies past the stage that failed go on, for those came before it.
+ * Returns that stage, or INT_MIN if nothing has failed.
  */
-static bool
-take_turn(struct loop *loop, struct batch *batch, struct fx_turn *turn, int stage)
+static int
+take_turn(struct loop *loop, struct batch *batch, struct fx_turn *turn)
 {
 	fx_turn_wait(turn, batch->ticket);
 	pthread_mutex_lock(&loop->lock);
-	bool goes_on =
-	    batch->flush ? loop->failed_stage < stage : loop->failed_ticket >= batch->ticket;
+	int failed = loop->failed_ticket < batch->ticket ? loop->failed_stage : INT_MIN;
 	pthread_mutex_unlock(&loop->lock);
-	for (struct fx_item *item = batch->items; !goes_on && item; item = item->next) {
-		empty(item);
-		item->error.status = 0;
+	for (struct fx_item *item = batch->items; failed != INT_MIN && item; item = item->next) {
+		if (!batch->flush || item->held_by <= failed) {
+			empty(item);
+			item->error.status = 0;
+		}
 	}
-	return goes_on;
+	return failed;
 }
 
 static struct fx_item *
@@ -242,6 +244,7 @@ release(struct loop *loop, struct batch *batch, int index, int stay)
 	while (fx_window_waiting(&stage->window) > stay && (item = new_item(loop, batch))) {
 		item->frame = fx_window_take(
 		    &stage->window, stage->needs.before, stage->needs.after, &item->near);
+		item->held_by = index;
 		if (!item->near.frames && fx_no_memory(&item->error))
 			fail(loop, batch, item, index);
 	}
@@ -252,7 +255,7 @@ pass_window(struct loop *loop, struct batch *batch, int index)
 {
 	struct fx_stage *stage = loop->chain->stages[index];
 	struct fx_window *window = &stage->window;
-	bool goes_on = take_turn(loop, batch, &stage->window_turn, index);
+	int failed = take_turn(loop, batch, &stage->window_turn);
 	int arrivals = 0;
 
 	for (struct fx_item *item = batch->items; item; item = item->next)
@@ -274,7 +277,7 @@ pass_window(struct loop *loop, struct batch *batch, int index)
 		empty(item);
 		release(loop, batch, index, stage->needs.after);
 	}
-	if (batch->flush && goes_on)
+	if (batch->flush && failed < index)
 		release(loop, batch, index, 0);
 	fx_turn_done(&stage->window_turn);
 }
@@ -295,7 +298,7 @@ run_stage(struct loop *loop, struct batch *batch, int index)
 
 	drop_handles(loop, batch, index < loop->last_temporal || stage->needs.history);
 	if (stage->needs.history)
-		take_turn(loop, batch, &stage->history_turn, index + 1);
+		take_turn(loop, batch, &stage->history_turn);
 	for (struct fx_item *item = batch->items; item; item = item->next)
 		if (item->frame && fx_stage_run(stage, item, loop->chain->observer))
 			fail(loop, batch, item, index);
@@ -347,7 +350,7 @@ drain_batch(struct loop *loop, struct batch *batch)
 			fail(loop, batch, item, end);
 		fx_group_run(&item->group);
 		if (!in_turn && (item->frame || item->error.status)) {
-			take_turn(loop, batch, &loop->writing, end + 1);
+			take_turn(loop, batch, &loop->writing);
 			in_turn = true;
 		}
 		if (in_turn)
@@ -405,8 +408,7 @@ fx_chain_run(struct fx_chain *chain)
 		.last_temporal = -1,
 		.in_flight = 1,
 		.lock = PTHREAD_MUTEX_INITIALIZER,
-		.failed_ticket = LONG_MAX,
-		.failed_stage = -2 };
+		.failed_ticket = LONG_MAX };
 
 	for (int i = 0; i < chain->stage_count; i++) {
 		loop.last_temporal = is_temporal(chain->stages[i]) ? i : loop.last_temporal;

@@ -12,6 +12,7 @@ struct fx_item {
 	struct fx_frame *frame; /* NULL once it has failed */
 	struct fx_group group;  /* work that is still to be done on it */
 	struct fx_near near;    /* its neighbours, between a stage's window and that stage's job */
+	int held_by;            /* the last stage whose window it came out of */
 	struct fx_error error;
 	struct fx_item *next;
 };

@@ -109,7 +109,7 @@ static void
 expect(const struct fx_pass *first, const struct fx_pass *second, bool keep_going,
     const int *numbers, const char *log)
 {
-	for (int round = 0; round < 60; round++) {
+	for (int round = 0; round < 300; round++) {
 		fx_pass_variants variants[] = { { first, first, first, first },
 			{ second, second, second, second } };
 		struct params params = { .refuses = 4 };
@@ -132,7 +132,7 @@ expect(const struct fx_pass *first, const struct fx_pass *second, bool keep_goin
 				.params_size = sizeof params,
 				.door = FX_DOOR_DEFAULTS,
 				.show = -1 };
-		fx_threads_start(1 + round % 6);
+		fx_threads_start(1 + round % 9);
 		fx_chain_plan(&chain);
 		int status = fx_chain_run(&chain);
 		fx_threads_stop();
