@@ -1,6 +1,6 @@
 #include "pass/shadow.h"
 #include "common/command.h"
-#include "io/pattern.h"
+#include "common/maps.h"
 #include "io/sunmap.h"
 
 static int
@@ -22,26 +22,13 @@ check(const void *params, struct fx_error *error)
 }
 
 static int
-fetch(const char *name, int number, struct fx_sunmap *map, struct fx_error *error)
-{
-	struct fx_pattern pattern = fx_pattern_parse(name);
-	char path[PATH_MAX];
-
-	fx_pattern_find(&pattern, number, path);
-	return fx_sunmap_read(map, path, error);
-}
-
-static int
 open_maps(void *params, struct fx_error *error)
 {
 	struct fx_shadow_params *p = params;
 
-	for (struct fx_shadow_map *m = p->maps; m < p->maps + FX_SHADOW_MAPS; m++) {
-		if (m->name && fx_pattern_parse_input(m->name).number)
-			m->fetch = fetch;
-		else if (m->name && fx_sunmap_read(&m->map, m->name, error))
+	for (int i = 0; i < FX_SHADOW_MAPS; i++)
+		if (fx_open_map(&p->maps[i], error))
 			return -1;
-	}
 	return 0;
 }
 

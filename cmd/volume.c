@@ -1,7 +1,7 @@
 #include "pass/volume.h"
 #include "common/command.h"
 #include "common/lights.h"
-#include "io/pattern.h"
+#include "common/maps.h"
 #include "io/sunmap.h"
 
 #define AT(field) offsetof(struct fx_volume_params, field)
@@ -57,23 +57,9 @@ check(const void *params, struct fx_error *error)
 }
 
 static int
-fetch_map(const char *name, int number, struct fx_sunmap *map, struct fx_error *error)
-{
-	const struct fx_pattern pattern = fx_pattern_parse(name);
-	char path[PATH_MAX];
-
-	fx_pattern_find(&pattern, number, path);
-	return fx_sunmap_read(map, path, error);
-}
-
-static int
 open_map(void *params, struct fx_error *error)
 {
-	struct fx_shadow_map *m = &((struct fx_volume_params *)params)->map;
-
-	if (m->name && fx_pattern_parse_input(m->name).number)
-		m->fetch = fetch_map;
-	return m->name && !m->fetch ? fx_sunmap_read(&m->map, m->name, error) : 0;
+	return fx_open_map(&((struct fx_volume_params *)params)->map, error);
 }
 
 static void
