@@ -77,6 +77,7 @@ fail(struct loop *loop, const struct batch *batch, struct fx_item *item, int sta
 	if (item->frame && item->frame->source)
 		fx_error_prefix(&item->error, "%s", item->frame->source);
 	empty(item);
+	item->failed = true;
 	if (chain->keep_going)
 		return;
 	end_run(loop, batch, stage);
@@ -99,7 +100,7 @@ take_turn(struct loop *loop, struct batch *batch, struct fx_turn *turn)
 	for (struct fx_item *item = batch->items; failed != INT_MIN && item; item = item->next) {
 		if (!batch->flush || item->held_by <= failed) {
 			empty(item);
-			item->error.status = 0;
+			item->failed = false;
 		}
 	}
 	return failed;
@@ -320,7 +321,7 @@ write_item(struct loop *loop, struct batch *batch, struct fx_item *item, void *e
 	struct fx_chain *chain = loop->chain;
 	bool last = !loop->status && (loop->delays ? batch->flush : batch->last) && !item->next;
 
-	if (item->error.status)
+	if (item->failed)
 		complain(loop, &item->error);
 	if (!item->frame || loop->drain_failed)
 		return;
@@ -349,7 +350,7 @@ drain_batch(struct loop *loop, struct batch *batch)
 		if (item->frame && drain->encode && drain->encode(drain->context, item, &encoded))
 			fail(loop, batch, item, end);
 		fx_group_run(&item->group);
-		if (!in_turn && (item->frame || item->error.status)) {
+		if (!in_turn && (item->frame || item->failed)) {
 			take_turn(loop, batch, &loop->writing);
 			in_turn = true;
 		}

@@ -13,6 +13,7 @@ struct fx_item {
 	struct fx_group group;  /* work that is still to be done on it */
 	struct fx_near near;    /* its neighbours, between a stage's window and that stage's job */
 	int held_by;            /* the last stage whose window it came out of */
+	bool failed;            /* and `error` says why */
 	struct fx_error error;
 	struct fx_item *next;
 };
