@@ -1,7 +1,10 @@
 #include "io/runs.h"
 
-#include <stdlib.h>
 #include <string.h>
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
 
 enum {
 	END_OF_BLOCK = 256,
@@ -48,36 +51,64 @@ put_now(struct writer *w, struct code code)
 	flush(w);
 }
 
-static size_t
-tokenise(const unsigned char *bytes, size_t size, uint16_t *tokens)
+/* Bit k is set if at[k] is the same as the byte before it, for k up to 63. */
+static uint64_t
+repeats(const unsigned char *at)
 {
+	uint64_t bits = 0;
+
+#ifdef __SSE2__
+	for (int k = 0; k < 64; k += 16) {
+		__m128i now = _mm_loadu_si128((const __m128i *)(at + k)),
+		        before = _mm_loadu_si128((const __m128i *)(at + k - 1));
+
+		bits |= (uint64_t)_mm_movemask_epi8(_mm_cmpeq_epi8(now, before)) << k;
+	}
+#else
+	for (int k = 0; k < 64; k++)
+		bits |= (uint64_t)(at[k] == at[k - 1]) << k;
+#endif
+	return bits;
+}
+
+/* Each round takes the bytes before a run and then the run, with no branch on the length of either.
+ */
+static size_t
+tokenise(const unsigned char *restrict bytes, size_t size, uint16_t *restrict tokens)
+{
+	enum { STRIDE = 16 };
 	size_t count = 0, i = 1;
 
 	tokens[count++] = bytes[0];
-	while (i + 8 <= size) {
-		uint64_t now, before;
+	while (i + STRIDE + LONGEST + 64 <= size) {
+		uint64_t same = repeats(bytes + i);
+		size_t plain =
+		    (size_t)__builtin_ctzll((same & same >> 1 & same >> 2) | 1u << STRIDE);
 
-		memcpy(&now, bytes + i, 8);
-		memcpy(&before, bytes + i - 1, 8);
-		if ((now ^ before) & 0xffffff) {
-			tokens[count++] = bytes[i++];
+		for (int k = 0; k < STRIDE; k++)
+			tokens[count + k] = bytes[i + k];
+		count += plain;
+		i += plain;
+		if (plain == STRIDE)
 			continue;
-		}
+
+		uint64_t differs = ~same >> plain;
 		size_t length = 0;
-		for (uint64_t run = bytes[i] * UINT64_C(0x0101010101010101);
-		     length < LONGEST && i + length + 8 <= size; length += 8) {
-			memcpy(&now, bytes + i + length, 8);
-			if (now != run) {
-				length += (size_t)__builtin_ctzll(now ^ run) / 8;
-				break;
-			}
-		}
+		for (size_t seen = 64 - plain; !differs && (length += seen) < LONGEST; seen = 64)
+			differs = ~repeats(bytes + i + length);
+		length += differs ? (size_t)__builtin_ctzll(differs) : 0;
 		length = length < LONGEST ? length : LONGEST;
 		tokens[count++] = (uint16_t)(256 + length);
 		i += length;
 	}
-	while (i < size)
-		tokens[count++] = bytes[i++];
+	while (i < size) {
+		size_t length = 0;
+
+		while (length < LONGEST && i + length < size && bytes[i + length] == bytes[i - 1])
+			length++;
+		tokens[count++] = (uint16_t)(length < SHORTEST ? bytes[i] : 256 + length);
+		i += length < SHORTEST ? 1 : length;
+	}
 	return count;
 }
 
@@ -90,13 +121,6 @@ length_symbol(int length, struct code *extra)
 
 	*extra = (struct code){ n & ((1u << bits) - 1), bits };
 	return length == LONGEST ? 285 : 257 + (int)(4 * bits + (n >> bits));
-}
-
-static int
-ascending(const void *a, const void *b)
-{
-	return (*(const uint64_t *)a > *(const uint64_t *)b) -
-	    (*(const uint64_t *)a < *(const uint64_t *)b);
 }
 
 /* Huffman's tree from sorted weights: the joined nodes come out sorted too. Returns the deepest
@@ -128,7 +152,7 @@ depths(uint32_t *weight, int leaves, unsigned *depth)
 static void
 make_code(const uint32_t *uses, int symbols, unsigned limit, struct code *codes)
 {
-	uint64_t sorted[SYMBOLS];
+	int32_t keys[SYMBOLS], sorted[SYMBOLS] = { 0 }; /* uses, then the symbol in nine bits */
 	uint32_t weight[2 * SYMBOLS], next[17] = { 0 };
 	unsigned depth[2 * SYMBOLS];
 	int leaves = 0;
@@ -136,20 +160,28 @@ make_code(const uint32_t *uses, int symbols, unsigned limit, struct code *codes)
 	memset(codes, 0, (size_t)symbols * sizeof *codes);
 	for (int s = 0; s < symbols; s++)
 		if (uses[s])
-			sorted[leaves++] = (uint64_t)uses[s] << 16 | (unsigned)s;
+			keys[leaves++] =
+			    (int32_t)((uses[s] < 1 << 21 ? uses[s] : 1 << 21) << 9 | (unsigned)s);
 	if (leaves < 2)
 		return;
-	qsort(sorted, (size_t)leaves, sizeof *sorted, ascending);
+	/* A key's place is the count of those below it: a sort that vectorises. */
+	for (int i = 0; i < leaves; i++) {
+		int place = 0;
+
+		for (int k = 0; k < leaves; k++)
+			place += keys[k] < keys[i];
+		sorted[place] = keys[i];
+	}
 	/* Evening out the weights flattens the tree. */
 	uint32_t boost = 0;
 	do {
 		for (int i = 0; i < leaves; i++)
-			weight[i] = (uint32_t)(sorted[i] >> 16) + boost;
+			weight[i] = (uint32_t)(sorted[i] >> 9) + boost;
 		boost = 2 * boost + 1;
 	} while (depths(weight, leaves, depth) > limit);
 
 	for (int i = 0; i < leaves; i++) {
-		codes[sorted[i] & 0xffff].count = depth[i];
+		codes[sorted[i] & 511].count = depth[i];
 		next[depth[i] + 1] += 2;
 	}
 	for (int length = 2; length <= 15; length++)
