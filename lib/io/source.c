@@ -15,12 +15,6 @@
 enum { FIRST_READ = 16 << 10 };
 
 int
-fx_truncated(struct fx_error *error)
-{
-	return fx_fail(error, "truncated: it ends in the middle of a frame");
-}
-
-int
 fx_source_open(struct fx_source *source, const char *path, struct fx_error *error)
 {
 	struct stat status;

@@ -57,6 +57,10 @@ void fx_blob_close(struct fx_blob *blob);
 /* Moves past `bytes` of a list of pieces. Returns how many are left, from *pieces on. */
 int fx_pieces_advance(struct iovec **pieces, int count, size_t bytes);
 
-int fx_truncated(struct fx_error *error);
+static inline int
+fx_truncated(struct fx_error *error)
+{
+	return fx_fail(error, "truncated: it ends in the middle of a frame");
+}
 
 #endif

@@ -258,8 +258,9 @@ int
 fx_table_read_frames(struct fx_table *table, const char *path, int fewest_columns, int most_columns,
     const char *form, struct fx_error *error)
 {
-	if (fx_table_read(table, path, fewest_columns, most_columns, form, error) ||
-	    sort_frames(table, path, error)) {
+	if (fx_table_read(table, path, fewest_columns, most_columns, form, error))
+		return -1;
+	if (sort_frames(table, path, error)) {
 		fx_table_free(table);
 		return -1;
 	}

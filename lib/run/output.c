@@ -191,10 +191,10 @@ claim(struct fx_output *output, int number, struct fx_error *error)
 			    error, "two frames for one name: both have the number %d", number);
 	output->highest = ascending ? number : output->highest;
 	if (runs->count && number == (long)runs->at[runs->count - 1] + 1)
-		runs->at[runs->count - 1] = number;
-	else if (fx_numbers_add(runs, number) || fx_numbers_add(runs, number))
+		runs->count--;
+	else if (fx_numbers_add(runs, number))
 		return fx_no_memory(error);
-	return 0;
+	return fx_numbers_add(runs, number) ? fx_no_memory(error) : 0;
 }
 
 static int

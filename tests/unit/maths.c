@@ -16,12 +16,12 @@ functions_agree_with_libm(void **state)
 	for (int i = -20000; i <= 20000; i++) {
 		float x = (float)i / 250, positive = exp2f(x);
 
-		assert_close(fx_exp2(x), exp2(x), 4e-7, 0);
-		assert_close(fx_expm1(x / 1000), expm1(x / 1000), 2e-6, 0);
-		assert_close(fx_log2(positive), log2(positive), 2e-7, 2e-7);
-		assert_close(fx_pow(positive, 0.4f), pow(positive, 0.4f), 4e-6, 0);
-		assert_close(fx_sin(x / 10), sin(x / 10), 0, 2e-6);
-		assert_close(fx_floor(x), floor(x), 0, 0);
+		assert_close(fx_exp2(x), exp2((double)x), 4e-7, 0);
+		assert_close(fx_expm1(x / 1000), expm1(x / 1000.0), 2e-6, 0);
+		assert_close(fx_log2(positive), log2((double)positive), 2e-7, 2e-7);
+		assert_close(fx_pow(positive, 0.4f), pow((double)positive, 0.4f), 4e-6, 0);
+		assert_close(fx_sin(x / 10), sin(x / 10.0), 0, 2e-6);
+		assert_close(fx_floor(x), floor((double)x), 0, 0);
 	}
 	assert_true(fx_exp(-INFINITY) == 0 && isfinite(fx_exp(INFINITY)) && fx_pow(0, 2) == 0 &&
 	    fx_sat(NAN) == 0);
