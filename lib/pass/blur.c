@@ -2,7 +2,7 @@
 
 #include <stddef.h>
 
-#include "pass/blur/streaks.h"
+#include "pass/blur/slopes.h"
 #include "pass/cover.h"
 
 enum { SHOW_LENGTH, SHOW_TILES, SHOW_COVER };
@@ -20,9 +20,6 @@ enum { TAPS = 256, NEAR_RINGS = 4, FEWEST_RINGS = 8 };
 /* Nor is more of a ring's side read than this. Only long streaks in all directions come to it. */
 enum { RING_TAPS = 64 };
 
-/* The planes of the sources, whose rows are interleaved and have a margin of edge pixels. */
-enum { RED, GREEN, BLUE, ALPHA, DEPTH, HALF, SLOPE, PER_LENGTH, PLANES };
-
 struct plan {
 	const struct fx_job *job;
 	struct fx_tiles tiles;
@@ -33,6 +30,7 @@ struct plan {
 /* One tile's part of a row. */
 struct sums {
 	_Alignas(64) float front[FX_SUM_PLANES * FX_TILE], back[FX_SUM_PLANES * FX_TILE];
+	struct fx_amends amends;
 };
 
 FX_INLINE float *
@@ -48,13 +46,15 @@ prepare(void *context, int y0, int y1)
 	const struct fx_job *job = plan->job;
 	const struct fx_blur_params p = *(const struct fx_blur_params *)job->params;
 	const ptrdiff_t apart = plan->apart;
-	const int width = job->width, margin = plan->tiles.reach;
+	const int width = job->width, reach = plan->tiles.reach,
+	          margin = fx_imax(reach, FX_SLOPE_REACH);
+	const struct fx_movers movers = plan->tiles.movers;
 
 	for (int y = y0; y < y1; y++) {
 		struct fx_in3 in = fx_in3(job, FX_R, y);
-		const float *alpha = fx_in(job, FX_A, y), *depth = fx_in(job, FX_Z, y);
-		const float *across = fx_in(job, FX_MOTION_X, y),
-		            *down = fx_in(job, FX_MOTION_Y, y);
+		const size_t at = (size_t)y * (size_t)width;
+		const float *alpha = fx_in(job, FX_A, y), *depth = movers.depth + at;
+		const float *across = movers.across + at, *down = movers.down + at;
 		float *row = source_at(plan, 0, y);
 
 		FX_EACH (x, 0, width) {
@@ -69,7 +69,7 @@ prepare(void *context, int y0, int y1)
 			row[PER_LENGTH * apart + x] = half > FX_STILL ? 0.5f / half : 0;
 			fx_trace2(job, x, y, "v", across[x], down[x]);
 			fx_trace(job, x, y, "h", half > FX_STILL ? half : 0);
-			fx_show(job, x, y, SHOW_LENGTH, half / (float)fx_imax(margin, 1));
+			fx_show(job, x, y, SHOW_LENGTH, half / (float)fx_imax(reach, 1));
 		}
 		for (int plane = 0; plane < PLANES; plane++, row += apart) {
 			for (int x = -margin; x < 0; x++)
@@ -168,6 +168,23 @@ begin_row(struct sums *restrict sums, const float *p, ptrdiff_t apart)
 		    fx_sum_scale(light_at(p + i, apart), own_share(fx_abs(p[HALF * apart + i]))));
 }
 
+/* Beside a very bright light, s must not dig below black. */
+FX_INLINE float
+amended(float value, float s)
+{
+	return fx_max(value + s, fx_min(value, 0));
+}
+
+static void
+amend_row(struct sums *sums, const struct plan *plan, int left, int y)
+{
+	const float *rows[FX_SLOPE_TAPS];
+
+	for (int k = 0; k < FX_SLOPE_TAPS; k++)
+		rows[k] = source_at(plan, left, y + k - FX_SLOPE_REACH);
+	FX_ISA(fx_find_amends)(&sums->amends, rows, plan->apart);
+}
+
 static void
 end_row(const struct sums *sums, const struct fx_job *job, int left, int y)
 {
@@ -180,8 +197,16 @@ end_row(const struct sums *sums, const struct fx_job *job, int left, int y)
 		struct fx_sum front = fx_sum_load(sums->front + (x - left), FX_TILE);
 		struct fx_sum back = fx_sum_load(sums->back + (x - left), FX_TILE);
 		struct fx_sum all = fx_cover(front, back);
+		const float *amend = sums->amends.planes + (x - left);
+		fx_vec s =
+		    fx_v(amend[RED * FX_TILE], amend[GREEN * FX_TILE], amend[BLUE * FX_TILE]);
 
+		all.color = fx_v(amended(all.color.x, s.x), amended(all.color.y, s.y),
+		    amended(all.color.z, s.z));
+		all.alpha =
+		    fx_min(amended(all.alpha, amend[ALPHA * FX_TILE]), fx_max(all.alpha, 1));
 		fx_trace_cover(job, x, y, fx_load(in, x), front, back);
+		fx_trace3(job, x, y, "s", s);
 		fx_show(job, x, y, SHOW_COVER, fx_srgb_encode(front.weight));
 		fx_store(out, x, fx_unless_bad3(fx_load(in, x), all.color));
 		new_alpha[x] = fx_unless_bad(alpha[x], all.alpha);
@@ -228,6 +253,7 @@ blur_tile(void *context, int index)
 			fx_show(job, x, y, SHOW_TILES,
 			    (float)reach / (float)fx_imax(plan->tiles.reach, 1));
 		}
+		amend_row(&sums, plan, left, y);
 		end_row(&sums, job, left, y);
 	}
 }
@@ -242,7 +268,7 @@ frame(struct fx_job *job)
 
 	/* Rows begin on cache lines, and an odd count of those keeps the planes in different sets.
 	 */
-	int margin = (plan.tiles.reach + 15) / 16 * 16;
+	int margin = (fx_imax(plan.tiles.reach, FX_SLOPE_REACH) + 15) / 16 * 16;
 	plan.apart = (ptrdiff_t)((job->width + FX_TILE + 2 * margin + 15) / 16 | 1) * 16;
 	float *block =
 	    fx_job_alloc(job, (size_t)plan.apart * PLANES * (size_t)job->height * sizeof *block);

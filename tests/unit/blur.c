@@ -148,19 +148,17 @@ scene(int number, const char *options, double time)
 	return frame;
 }
 
-/* The squared error in sRGB where streaks are two pixels long, or more. */
+/* The squared error in sRGB where motion is a pixel a frame, or more. */
 static double
-error_where_moving(const struct fx_frame *picture, const struct fx_frame *truth, double shutter)
+error_where_moving(const struct fx_frame *picture, const struct fx_frame *truth)
 {
 	double sum = 0;
 	int count = 0;
 
 	for (int y = 0; y < truth->height; y++) {
 		for (int x = 0; x < truth->width; x++) {
-			if (shutter *
-			        hypotf(*test_at(picture, FX_MOTION_X, x, y),
-			            *test_at(picture, FX_MOTION_Y, x, y)) <
-			    2)
+			if (hypotf(*test_at(picture, FX_MOTION_X, x, y),
+			        *test_at(picture, FX_MOTION_Y, x, y)) < 1)
 				continue;
 			for (enum fx_channel c = FX_R; c <= FX_B; c++, count++)
 				sum += pow(test_srgb_encode(*test_at(picture, c, x, y)) -
@@ -193,14 +191,85 @@ comes_near_the_mean_of_64_subframes(void **state)
 		fx_frame_free(part);
 	}
 
-	double gain = 10 *
-	    log10(error_where_moving(sharp, mean, shutter) /
-	        error_where_moving(blurred, mean, shutter));
+	double gain =
+	    10 * log10(error_where_moving(sharp, mean) / error_where_moving(blurred, mean));
 	print_message("%.1f dB closer than the sharp frame\n", gain);
 	assert_true(gain >= 5);
 	fx_frame_free(sharp);
 	fx_frame_free(blurred);
 	fx_frame_free(mean);
+}
+
+/* At the default shutter, the scene's default size has the streaks that this has at shutter 2. */
+static void
+comes_near_the_truth_from_an_antialiased_frame(void **state)
+{
+	struct fx_frame *sharp = scene(8, "--samples 64", 0),
+	                *blurred = test_run("blur --shutter 2", sharp);
+	struct fx_frame *truth = scene(8, "--samples 64 --shutter 2", 0);
+
+	(void)state;
+	assert_true(
+	    10 * log10(error_where_moving(sharp, truth) / error_where_moving(blurred, truth)) >= 5);
+	fx_frame_free(sharp);
+	fx_frame_free(blurred);
+	fx_frame_free(truth);
+}
+
+/* The figure covers 0.3 of the pixels beside it, whose depth and motion are the background's. */
+static void
+an_antialiased_rim_stays_with_its_figure(void **state)
+{
+	const struct fx_box figure = { 30, 0, 9, 8 };
+	struct fx_frame *in = test_frame(70, 8, MOVING), *out;
+
+	(void)state;
+	move(in, in->display, 30, 0);
+	test_paint(in, FX_Z, in->display, 10);
+	test_paint(in, FX_R, (struct fx_box){ 29, 0, 11, 8 }, 0.3f);
+	move(in, figure, 0, 0);
+	test_paint(in, FX_Z, figure, 2);
+	test_paint(in, FX_R, figure, 1);
+	out = test_run("blur", in);
+	test_equal(in, out, FX_COLOR);
+	fx_frame_free(in);
+	fx_frame_free(out);
+}
+
+/* The share of the pixel from x to x + 1 that lies past an edge, over a streak of half a pixel. */
+static double
+swept(double edge, int x)
+{
+	double sum = 0;
+
+	for (int i = 0; i < 1000; i++)
+		sum += test_sat(x + 1 - edge + ((i + 0.5) / 1000 - 0.5) / 2) / 1000;
+	return sum;
+}
+
+/* Taking pixels for flat squares would be off by 0.03 to 0.04 here. */
+static void
+a_short_streak_keeps_an_edge_within_its_pixel(void **state)
+{
+	(void)state;
+	for (int run = 0; run < 6; run++) {
+		const int down = run % 2;
+		const float covered = 0.3f + 0.2f * (float)(run / 2);
+		struct fx_frame *in = test_frame(40, 40, MOVING), *out;
+
+		move(in, in->display, (float)!down, (float)down);
+		test_paint(in, FX_R,
+		    (struct fx_box){ 31 * !down, 31 * down, 40 - 31 * !down, 40 - 31 * down },
+		    covered);
+		test_paint(in, FX_R,
+		    (struct fx_box){ 32 * !down, 32 * down, 40 - 32 * !down, 40 - 32 * down }, 1);
+		out = test_run("blur", in);
+		for (int i = 0; i < 40; i++)
+			assert_close(*test_at(out, FX_R, down ? 5 : i, down ? i : 5),
+			    swept(32 - covered, i), 0, 0.005);
+		fx_frame_free(in);
+		fx_frame_free(out);
+	}
 }
 
 /* So many directions at once that rings are skipped. */
@@ -244,6 +313,9 @@ main(void)
 		cmocka_unit_test(a_still_figure_stays_clean),
 		cmocka_unit_test(crossing_streaks_keep_their_light),
 		cmocka_unit_test(comes_near_the_mean_of_64_subframes),
+		cmocka_unit_test(comes_near_the_truth_from_an_antialiased_frame),
+		cmocka_unit_test(an_antialiased_rim_stays_with_its_figure),
+		cmocka_unit_test(a_short_streak_keeps_an_edge_within_its_pixel),
 		cmocka_unit_test(a_flat_frame_stays_flat_under_any_motion),
 		cmocka_unit_test(takes_any_frame),
 	};

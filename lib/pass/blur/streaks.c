@@ -43,8 +43,8 @@ find_tile(void *context, int index)
 	float half[FX_TILE], slope[FX_TILE];
 
 	for (int y = top; y < fx_imin(top + FX_TILE, job->height); y++) {
-		const float *across = fx_in(job, FX_MOTION_X, y) + left,
-		            *down = fx_in(job, FX_MOTION_Y, y) + left;
+		const size_t at = (size_t)y * (size_t)job->width + (size_t)left;
+		const float *across = tiles->movers.across + at, *down = tiles->movers.down + at;
 
 		FX_EACH (i, 0, count) {
 			struct fx_streak streak = fx_streak_of(across[i], down[i], p);
@@ -68,7 +68,8 @@ FX_ISA(fx_find_tiles)(struct fx_tiles *tiles, struct fx_job *job)
 		.rows = (job->height + FX_TILE - 1) / FX_TILE };
 
 	int count = tiles->columns * tiles->rows;
-	if (!(tiles->at = fx_job_alloc(job, (size_t)count * sizeof *tiles->at)))
+	if (FX_ISA(fx_find_movers)(&tiles->movers, job) ||
+	    !(tiles->at = fx_job_alloc(job, (size_t)count * sizeof *tiles->at)))
 		return -1;
 	fx_parallel(count, find_tile, tiles);
 	for (int i = 0; i < count; i++)

@@ -3,6 +3,7 @@
 #define FX_PASS_BLUR_STREAKS_H
 
 #include "pass/blur.h"
+#include "pass/blur/rims.h"
 
 /* A line through a pixel's centre. It runs more along one axis, its major one, than the other. */
 struct fx_streak {
@@ -26,6 +27,9 @@ fx_streak_of(float motion_x, float motion_y, struct fx_blur_params p)
 	    struct fx_streak){ moves ? (level ? half : -half) : 1e-10f, moves ? minor / major : 0 };
 }
 
+/* The planes of the sources, whose rows are interleaved and have a margin of edge pixels. */
+enum { RED, GREEN, BLUE, ALPHA, DEPTH, HALF, SLOPE, PER_LENGTH, PLANES };
+
 enum { FX_TILE = 32, FX_OCTAVES = 9 };
 
 /* Bounds on a set of streaks with one major axis. It is empty if `half` is 0. */
@@ -41,6 +45,7 @@ struct fx_tile {
 
 struct fx_tiles {
 	const struct fx_job *job;
+	struct fx_movers movers;
 	int columns, rows, reach;
 	struct fx_tile *at;
 };
