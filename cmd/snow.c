@@ -23,7 +23,7 @@ static const struct fx_option options[] = {
 	    "the class that snow takes, for its material in fx-light", .value = "ID",
 	    .unset = "that of what it lies on"),
 	FX_INTEGER("temporal-class", AT(history), 0, 3,
-	    "the temporal class that snow takes; 2 keeps its sparkle in fx-temporal"),
+	    "the temporal class that glints take; 2 keeps them in fx-temporal"),
 	{ 0 },
 };
 

@@ -27,6 +27,12 @@ struct layer {
 
 enum { SCRATCH_ROWS = 10 };
 
+/* What each pixel turned out to be. job->data is a plane of these, with a margin left and right. */
+enum { BARE, SNOW, GLINT };
+
+/* fx-temporal takes a pixel's class from the nearest of it and the corners so far away. */
+enum { CORNER = 2 };
+
 static void
 adjust(const void *params, struct fx_needs *needs)
 {
@@ -43,12 +49,6 @@ shape(const void *params, struct fx_frame *frame, struct fx_needs *needs, struct
 	if (!fx_frame_plane(frame, fx_channels[FX_CLASS_ID].name))
 		needs->creates |= FX_BIT(FX_CLASS_ID);
 	return 0;
-}
-
-static int
-start(struct fx_job *job)
-{
-	return fx_job_reserve(job, SCRATCH_ROWS * (size_t)job->width);
 }
 
 static void
@@ -196,24 +196,36 @@ blend_colors(const struct fx_job *job, int y, struct layer layer)
 	}
 }
 
-/* Where snow is the greater part, the class becomes `value`, unless that is negative. */
-static void
-set_class(const struct fx_job *job, int y, const float *k, enum fx_channel channel, int value)
+static float *
+kinds_row(const struct fx_job *job, int y)
 {
-	const float *in = fx_in(job, channel, y), half = value < 0 ? 2 : 0.5f;
-	float *out = fx_out(job, channel, y);
+	return (float *)job->data + CORNER +
+	    (size_t)fx_iclamp(y, 0, job->height - 1) * (size_t)(job->width + 2 * CORNER);
+}
+
+/* A pixel counts as snow where that is the greater part. */
+static void
+classify(const struct fx_job *job, int y, struct layer layer)
+{
+	const struct fx_snow_params *p = job->params;
+	const float *in = fx_in(job, FX_CLASS_ID, y), sparkle = p->sparkle;
+	const float id = (float)p->id, half = p->id < 0 ? 2 : 0.5f;
+	float *out = fx_out(job, FX_CLASS_ID, y), *kind = kinds_row(job, y);
 
 	FX_EACH (x, 0, job->width) {
-		float old = in[x];
+		float old = in[x], k = layer.k[x];
 
-		out[x] = k[x] >= half ? (float)value : old;
+		out[x] = k >= half ? id : old;
+		kind[x] = fx_only(k >= 0.5f, sparkle * layer.sparkle[x] > 0.1f ? GLINT : SNOW);
 	}
+	for (int i = 1; i <= CORNER; i++)
+		kind[-i] = kind[job->width - 1 + i] = BARE;
 }
 
 static void
-rows(struct fx_job *job, int y0, int y1)
+lay_snow(void *context, int y0, int y1)
 {
-	const struct fx_snow_params *p = job->params;
+	const struct fx_job *job = context;
 	const struct fx_out3 more = fx_scratch3(job, 6);
 	const struct layer layer = { fx_scratch3(job, 0), fx_scratch3(job, 3), more.x, more.y,
 		more.z, more.z + job->width };
@@ -231,9 +243,45 @@ rows(struct fx_job *job, int y0, int y1)
 
 			fx_store(normal_out, x, fx_pick(layer.k[x] > 0, blended, N));
 		}
-		set_class(job, y, layer.k, FX_CLASS_ID, p->id);
-		set_class(job, y, layer.k, FX_CLASS_HISTORY, p->history);
+		classify(job, y, layer);
 	}
+}
+
+/* Only glints get the temporal class, since it would leave the edges of snow jagged. */
+static void
+mark_glints(void *context, int y0, int y1)
+{
+	const struct fx_job *job = context;
+	const float history = (float)((const struct fx_snow_params *)job->params)->history;
+
+	for (int y = y0; y < y1; y++) {
+		const float *above = kinds_row(job, y - CORNER), *kind = kinds_row(job, y);
+		const float *below = kinds_row(job, y + CORNER),
+		            *in = fx_in(job, FX_CLASS_HISTORY, y);
+		float *out = fx_out(job, FX_CLASS_HISTORY, y);
+
+		FX_EACH (x, 0, job->width) {
+			float corners = fx_max(fx_max(above[x - CORNER], above[x + CORNER]),
+			    fx_max(below[x - CORNER], below[x + CORNER]));
+			float old = in[x];
+
+			out[x] =
+			    (kind[x] != BARE) & (fx_max(kind[x], corners) == GLINT) ? history : old;
+		}
+	}
+}
+
+static int
+frame(struct fx_job *job)
+{
+	const size_t floats = (size_t)(job->width + 2 * CORNER) * (size_t)job->height;
+
+	if (fx_job_reserve(job, SCRATCH_ROWS * (size_t)job->width) ||
+	    !(job->data = fx_job_alloc(job, floats * sizeof(float))))
+		return -1;
+	fx_parallel_rows(job->height, 16, lay_snow, job);
+	fx_parallel_rows(job->height, 16, mark_glints, job);
+	return 0;
 }
 
 const struct fx_pass FX_ISA(fx_snow) = {
@@ -248,6 +296,5 @@ const struct fx_pass FX_ISA(fx_snow) = {
 	.shows = shows,
 	.adjust = adjust,
 	.shape = shape,
-	.start = start,
-	.rows = rows,
+	.frame = frame,
 };

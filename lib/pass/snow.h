@@ -17,7 +17,7 @@ struct fx_snow_params {
 	float sharpen;      /* how many mip levels too sharp the mask is read */
 	float rim;          /* the brightening of edges */
 	int id;             /* the class that snow takes, or -1 to leave classes alone */
-	int history;        /* its temporal class */
+	int history;        /* the temporal class of its glints */
 	struct fx_ids skip; /* classes that stay bare */
 };
 

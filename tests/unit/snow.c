@@ -85,7 +85,7 @@ albedo_normal_and_class_are_blended_and_edges_brighten(void **state)
 		if (fabs(k - 0.5) > 1e-5) {
 			assert_true(plane(out, FX_CLASS_ID)[i] ==
 			    (k > 0.5 ? 40 : plane(in, FX_CLASS_ID)[i]));
-			assert_true(plane(out, FX_CLASS_HISTORY)[i] == (k > 0.5 ? 2 : 0));
+			assert_true(plane(out, FX_CLASS_HISTORY)[i] == 0);
 		}
 	}
 	fx_frame_free(in);
@@ -191,6 +191,7 @@ surviving_sparkle(int temporal_class)
 		for (int r = 0; r < RUNS; r++)
 			fx_frame_free(out[r][i]);
 	}
+	print_message("class %d keeps %.2f of the sparkle\n", temporal_class, after / before);
 	return after / before;
 }
 
@@ -200,6 +201,47 @@ sparkle_survives_the_temporal_merge_only_with_its_class(void **state)
 	(void)state;
 	assert_true(surviving_sparkle(2) > 0.6);
 	assert_true(surviving_sparkle(0) < 0.25);
+}
+
+/* The squared difference in green from `truth`. */
+static double
+merged_error(const char *stages, const struct fx_frame *truth)
+{
+	enum { FRAMES = 12 };
+	struct fx_frame *out[FRAMES];
+	double sum = 0;
+
+	test_run_shot(stages, NULL, FRAMES, out);
+	for (size_t i = 0; i < fx_frame_area(truth); i++)
+		sum += pow(plane(out[FRAMES - 1], FX_G)[i] - plane(truth, FX_G)[i], 2);
+	for (int i = 0; i < FRAMES; i++)
+		fx_frame_free(out[i]);
+	return sum;
+}
+
+#define STILL_SNOW "scene --still --size 240x135 | snow "
+
+/* The truth is the mean of jittered frames. Glints are made faint, so that edges decide. */
+static void
+the_temporal_class_leaves_edges_smooth(void **state)
+{
+	enum { FRAMES = 16 };
+	struct fx_frame *parts[FRAMES], *mean = test_frame(240, 135, FX_COLOR);
+
+	(void)state;
+	test_run_shot(STILL_SNOW "--sparkle 0 | srgb", NULL, FRAMES, parts);
+	for (int n = 0; n < FRAMES; n++) {
+		for (size_t i = 0; i < fx_frame_area(mean); i++)
+			test_at(mean, FX_G, 0, 0)[i] += plane(parts[n], FX_G)[i] / FRAMES;
+		fx_frame_free(parts[n]);
+	}
+	double with = merged_error(STILL_SNOW "--sparkle 0.3 | srgb | temporal", mean);
+	double without =
+	    merged_error(STILL_SNOW "--sparkle 0.3 --temporal-class 0 | srgb | temporal", mean);
+
+	print_message("the class multiplies the error by %.2f\n", with / without);
+	assert_true(with < 1.1 * without);
+	fx_frame_free(mean);
 }
 
 static void
@@ -241,6 +283,7 @@ main(void)
 		cmocka_unit_test(no_snow_changes_nothing),
 		cmocka_unit_test(fine_offsets_end_where_a_pixel_is_a_24th_long),
 		cmocka_unit_test(sparkle_survives_the_temporal_merge_only_with_its_class),
+		cmocka_unit_test(the_temporal_class_leaves_edges_smooth),
 		cmocka_unit_test(sparkle_is_in_the_albedo_and_belongs_to_the_world),
 		cmocka_unit_test(any_frame_gives_the_same_bits_and_keeps_bad_pixels_in),
 	};
