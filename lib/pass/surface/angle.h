@@ -17,14 +17,21 @@ fx_arccot(float x)
 	return FX_PI / 2 - __builtin_copysignf(FX_PI / 4 + rest, x);
 }
 
-/* tan x for x from 0 to pi/2, within 0.1% until it passes 1000, and always finite. */
-FX_INLINE float
-fx_tan(float x)
-{
-	float q = x * x;
+struct fx_angle {
+	float sine, cosine;
+};
 
-	return x * (1 - q * (0.07195f + q * 0.001955f)) /
-	    fx_max(1 - q * (4 / (FX_PI * FX_PI)), 1e-7f);
+/* For an angle from 0 to pi. The sine is within 1e-4 of its value even at the ends. */
+FX_INLINE struct fx_angle
+fx_angle_of(float angle)
+{
+	float x = FX_PI / 2 - angle, q = x * x;
+
+	return (struct fx_angle){
+		angle * (FX_PI - angle) * (4 / (FX_PI * FX_PI)) *
+		    (1 + q * (-0.094715f + q * (0.003280f - q * 0.0000595f))),
+		x * (0.9999966f + q * (-0.16664824f + q * (0.00830629f - q * 0.00018363f))),
+	};
 }
 
 #endif

@@ -27,14 +27,30 @@ air_at(const struct fx_fog_params *fog, float height)
 	return (struct air){ level, fx_exp(level) };
 }
 
-/* The mean thickness on the straight way from a to b. */
-FX_INLINE float
+/* The mean thickness on the straight way from a to b, as a fraction. */
+struct mean {
+	float over, under;
+};
+
+FX_INLINE struct mean
 between(struct air a, struct air b)
 {
-	float apart = fx_abs(a.level - b.level);
+	float apart = fx_max(fx_abs(a.level - b.level), 1e-3f);
 
-	return fx_max(fx_abs(a.thickness - b.thickness) / fx_max(apart, 1e-3f),
-	    fx_min(a.thickness, b.thickness));
+	return (struct mean){ fx_max(fx_abs(a.thickness - b.thickness),
+		                  apart * fx_min(a.thickness, b.thickness)),
+		apart };
+}
+
+/* Thickness times length, from `here` to a and to b. Division is what a halo costs, so it is
+ * shared. */
+FX_INLINE float
+both_ways(struct air here, struct air a, float to_a, struct air b, float to_b)
+{
+	struct mean p = between(here, a), q = between(here, b);
+	float per = 1 / (p.under * q.under);
+
+	return to_a * (p.over * (q.under * per)) + to_b * (q.over * (p.under * per));
 }
 
 /* `layered` is a constant, so that even fog has a loop of its own. */
@@ -69,16 +85,15 @@ add_halo(const struct fx_job *job, int y, const struct fx_point *point, const fl
 
 		FX_UNROLL
 		for (int i = 0; i < NODES; i++) {
-			float u = fx_max(fx_tan(0.5f * (from + span * nodes[i])), 1e-6f);
-			float r = 0.5f * h * (u + 1 / u), beyond = 0.5f * h * (u - 1 / u);
-			float s = fx_max(abreast + beyond, fog.start);
+			struct fx_angle a = fx_angle_of(from + span * nodes[i]);
+			float r = h / fx_max(a.sine, 2e-6f);
+			float s = fx_max(abreast - r * a.cosine, fog.start);
 			struct air here = air_at(&fog, eye + climb * s);
-			float path = layered ? (s - fog.start) * between(at_start, here) +
-			        r * between(at_light, here)
+			float path = layered ? both_ways(here, at_start, s - fog.start, at_light, r)
 			                     : s - fog.start + r;
 
 			total += weights[i] * (layered ? here.thickness : 1) *
-			    fx_exp(-fog.density * path) * phase(g, fx_min(-beyond / r, 1));
+			    fx_exp(-fog.density * path) * phase(g, fx_min(a.cosine, 1));
 		}
 		fx_store(sum, x,
 		    fx_along(
