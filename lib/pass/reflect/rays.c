@@ -47,6 +47,19 @@ probe_ray(const struct fx_cells *cells, int i, int j, fx_vec R, fx_vec end, floa
 	}
 }
 
+/* A mirror's pixel has a ray to itself, so one outside --only needs none, unless it is shown. */
+static void
+find_wanted(const struct fx_cells *cells, int j, int first, int count, float *wanted)
+{
+	const struct fx_reflect_params *p = cells->job->params;
+
+	if (p->only.count && p->roughness == 0 && cells->size == 1 && !FX_PROBING)
+		fx_ids_match(&p->only, fx_in(cells->job, FX_CLASS_ID, j) + first, wanted, count);
+	else
+		FX_EACH (i, 0, count)
+			wanted[i] = 1;
+}
+
 /* Cells `first` to `first + count - 1` of row j. */
 static void
 cast_packet(const struct work *work, int j, int first, int count)
@@ -68,8 +81,9 @@ cast_packet(const struct work *work, int j, int first, int count)
 	const fx_vec up = fx_to_view(&view, view.world_up);
 	const struct sky sky = work->sky;
 	struct packet p;
-	float rays[3][PACKET];
+	float rays[3][PACKET], wanted[PACKET];
 
+	find_wanted(cells, j, first, count, wanted);
 	if (count < PACKET)
 		memset(&p, 0, sizeof p);
 	FX_EACH (i, 0, count) {
@@ -78,7 +92,7 @@ cast_packet(const struct work *work, int j, int first, int count)
 		const fx_vec R =
 		    reflected_ray(fx_view_ray(&view, x, y), N, alpha, fx_cell_rank(first + i, j));
 
-		launch(&p, i, &view, &front, x, y, fx_nearness(Z[first + i]), N, R);
+		launch(&p, i, &view, &front, x, y, wanted[i] * fx_nearness(Z[first + i]), N, R);
 		fx_store((struct fx_out3){ rays[0], rays[1], rays[2] }, i, R);
 	}
 	FX_ISA(fx_reflect_march)(&p, count, &work->front, &work->back);
