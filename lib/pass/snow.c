@@ -264,9 +264,9 @@ mark_glints(void *context, int y0, int y1)
 			float corners = fx_max(fx_max(above[x - CORNER], above[x + CORNER]),
 			    fx_max(below[x - CORNER], below[x + CORNER]));
 			float old = in[x];
+			bool marked = (kind[x] != BARE) & (fx_max(kind[x], corners) == GLINT);
 
-			out[x] =
-			    (kind[x] != BARE) & (fx_max(kind[x], corners) == GLINT) ? history : old;
+			out[x] = marked ? history : old;
 		}
 	}
 }

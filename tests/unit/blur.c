@@ -254,7 +254,7 @@ a_short_streak_keeps_an_edge_within_its_pixel(void **state)
 	(void)state;
 	for (int run = 0; run < 6; run++) {
 		const int down = run % 2;
-		const float covered = 0.3f + 0.2f * (float)(run / 2);
+		const float covered = 0.3f + 0.1f * (float)(run - down);
 		struct fx_frame *in = test_frame(40, 40, MOVING), *out;
 
 		move(in, in->display, (float)!down, (float)down);
