@@ -94,7 +94,20 @@ same() {
 @test "a trace names each method's steps" {
 	shot -f 1-2 -o in.#.exr
 	fx-temporal in.#.exr --trace 40,30 2>said >/dev/null
-	for symbol in v history current W H lo hi t; do grep " $symbol = " said; done
+	for symbol in v history current W H lo hi clamped t; do grep " $symbol = " said; done
 	fx-temporal in.#.exr --method offline --trace 40,30 2>said >/dev/null
-	for symbol in v W gap all alike relit t; do grep " $symbol = " said; done
+	for symbol in v W gap all alike relit t "c'"; do grep " $symbol = " said; done
+}
+
+@test "a trace's clamped history is the one that is blended" {
+	shot -f 1-3 | fx-srgb | fx-temporal --trace 40,30 2>said >/dev/null
+	awk '{ red[$2] = $2 == "written" ? $7 : $4 } END {
+		mixed = red["clamped"] + red["t"] * (red["current"] - red["clamped"])
+		exit !(red["t"] < 1 && (mixed - red["written"]) ^ 2 < 1e-10) }' said
+}
+
+@test "an offline trace says where sRGB becomes linear, and back" {
+	shot -f 1 | fx-srgb | fx-temporal --method offline --trace 40,30 2>said >/dev/null
+	grep 'decoded (linear from here on) = ' said
+	grep "c' (linear, to be encoded) = " said
 }

@@ -660,6 +660,37 @@ offline_finds_what_a_frame_misses(void **state)
 	discard(&shot);
 }
 
+/* Paint that slides under the shadow of a pole, which stands still. */
+static void
+pole_shadow(double x, double y, int k, float at[FX_CHANNELS])
+{
+	(void)k;
+	grey(at, fabs(x + 0.03 * y - 40) < 0.7 ? 0.2 : 0.7);
+	at[FX_MOTION_X] = 3.3f;
+}
+
+static void
+offline_keeps_a_thin_shadow_and_draws_no_copies(void **state)
+{
+	struct shot shot = film(pole_shadow, PLAIN);
+
+	(void)state;
+	merge(&shot, OFFLINE);
+	for (int k = 6; k < FRAMES - 6; k++) {
+		double lost = 0;
+
+		for (int y = 0; y < HEIGHT; y++) {
+			for (int x = 0; x < WIDTH; x++) {
+				lost += 0.7 - green(shot.out[k], x, y);
+				if (x < 35 || x > 43)
+					assert_close(green(shot.out[k], x, y), 0.7, 0, 0.005);
+			}
+		}
+		assert_close(lost / HEIGHT, 1.4 * (0.7 - 0.2), 0.25, 0);
+	}
+	discard(&shot);
+}
+
 static void
 offline_sees_no_further_than_its_window(void **state)
 {
@@ -730,6 +761,7 @@ main(void)
 		cmocka_unit_test(captured_holds_class_1_for_so_many_frames),
 		cmocka_unit_test(captured_goes_on_from_a_state_of_version_1),
 		cmocka_unit_test(offline_finds_what_a_frame_misses),
+		cmocka_unit_test(offline_keeps_a_thin_shadow_and_draws_no_copies),
 		cmocka_unit_test(offline_sees_no_further_than_its_window),
 		cmocka_unit_test(offline_averages_light_and_not_codes),
 		cmocka_unit_test(offline_goes_on_through_a_fade),

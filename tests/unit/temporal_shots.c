@@ -85,20 +85,35 @@ a_still_snowtown_reaches_33_decibels(void **state)
 	free_frames(out, count);
 }
 
+/* A captured run that starts late is within 45 dB of the whole one after so many handles. */
+static void
+check_handles(const char *source, int handles)
+{
+	enum { LENGTH = 48, LATE = 16 };
+	struct fx_frame *in[LENGTH], *whole[LENGTH], *part[LENGTH];
+
+	test_run_shot(source, NULL, LENGTH, in);
+	test_run_shot("temporal", in, LENGTH, whole);
+	test_run_shot("temporal", in + LATE, LENGTH - LATE, part);
+	for (int k = LATE + handles; k < LENGTH; k++)
+		assert_at_least(psnr(whole[k], part[k - LATE]), 45);
+	free_frames(in, LENGTH);
+	free_frames(whole, LENGTH);
+	free_frames(part, LENGTH - LATE);
+}
+
 static void
 eight_handles_warm_the_captured_method(void **state)
 {
-	struct fx_frame *in[MOST], *whole[MOST], *part[MOST];
-
 	(void)state;
-	test_run_shot("scene --size 160x90 | srgb", NULL, MOST, in);
-	test_run_shot("temporal", in, MOST, whole);
-	test_run_shot("temporal", in + 6, MOST - 6, part);
-	for (int k = 6 + 8; k < MOST; k++)
-		assert_at_least(psnr(whole[k], part[k - 6]), 45);
-	free_frames(in, MOST);
-	free_frames(whole, MOST);
-	free_frames(part, MOST - 6);
+	check_handles("scene --size 160x90 | srgb", 8);
+}
+
+static void
+a_still_view_is_warm_after_24(void **state)
+{
+	(void)state;
+	check_handles("scene --size 160x90 --still | srgb", 24);
 }
 
 int
@@ -108,6 +123,7 @@ main(void)
 		cmocka_unit_test(snowtown_reaches_the_targets),
 		cmocka_unit_test(a_still_snowtown_reaches_33_decibels),
 		cmocka_unit_test(eight_handles_warm_the_captured_method),
+		cmocka_unit_test(a_still_view_is_warm_after_24),
 	};
 
 	return cmocka_run_group_tests(tests, NULL, NULL);

@@ -248,12 +248,14 @@ struct run {
 	float w[TAPS * TAPS][RUN], total[RUN];
 	float widen[RUN], share[RUN];
 	float current[4][RUN], low[4][RUN], high[4][RUN];
+	float clamped[4][RUN]; /* history after step 4, for --trace only */
 };
 
+/* A narrower kernel gives each frame less weight: no sharper, and slower to forget a cold start. */
 FX_INLINE float
 scale_for(float sum)
 {
-	return 1 + 0.5f * fx_sat((sum - 2) * (1 / (MOST_SUM - 2)));
+	return 1 + 0.25f * fx_sat((sum - 2) * (1 / (MOST_SUM - 2)));
 }
 
 /* Step 3's weights. Their kernel narrows as history builds up, which only a still view allows. */
@@ -346,8 +348,7 @@ apportion(const struct merge *m, const struct rows *r, struct run *restrict run)
 
 /* Steps 4 and 5 for one channel. */
 static void
-blend(const struct merge *m, const struct rows *r, int c, const struct run *restrict run,
-    float *merged)
+blend(const struct merge *m, const struct rows *r, int c, struct run *restrict run, float *merged)
 {
 	const float *history = r->past[c == ALPHA ? FX_HISTORY_A : c] + run->x,
 	            *class = r->class + run->x;
@@ -359,10 +360,13 @@ blend(const struct merge *m, const struct rows *r, int c, const struct run *rest
 
 		/* Even when held, the cubic's overshoot must not become negative light. */
 		float held = fx_clamp(history[i], fx_min(low, 0), fx_max(high, most));
-		float clamped = fx_clamp(history[i], low, high);
-		float mixed = fx_mix(current, hold[i] > 0 ? held : clamped, 1 - run->share[i]);
+		float ranged = fx_clamp(history[i], low, high),
+		      clamped = hold[i] > 0 ? held : ranged;
+		float mixed = fx_mix(current, clamped, 1 - run->share[i]);
 		float brightest = fx_max(mixed, current);
 
+		if (FX_PROBING)
+			run->clamped[c][i] = clamped;
 		merged[i] = class[i] == CLASS_SPARKLE ? brightest : mixed;
 	}
 }
@@ -387,6 +391,8 @@ probe(const struct merge *m, const struct rows *r, const struct run *run, int i)
 	fx_trace(job, x, y, "widen", run->widen[i]);
 	fx_trace3(job, x, y, "lo", low);
 	fx_trace3(job, x, y, "hi", high);
+	fx_trace3(
+	    job, x, y, "clamped", fx_v(run->clamped[0][i], run->clamped[1][i], run->clamped[2][i]));
 	fx_trace(job, x, y, "t", run->share[i]);
 	fx_show_color(
 	    job, x, y, SHOW_HISTORY, m->fresh ? current : fx_scale(history, r->sum[x] > 0));

@@ -10,6 +10,12 @@ enum { BAND = 32, ALPHA = 3, REGION = 2 };
 #define FIREFLY 2.0f
 #define WHITE 5.673f
 
+/* A place is plain if its light spans fewer stops than this. */
+#define PLAIN 0.15f
+
+/* With fewer other frames than this, too many painted lines would pass for shadows. */
+enum { FEWEST_WITNESSES = 6 };
+
 /* Added to the variance of the samples' offsets, so that a tight cluster gives no wild slope. */
 #define RIDGE 0.01f
 
@@ -65,6 +71,42 @@ significant(float stops, float zigzag)
 }
 
 /*
+ * A thin shadow shifts only the darkest of a place, and for a frame or two. So does a painted line
+ * that most samples miss; but where the surface moves and has no step in depth, a shadow is the
+ * likelier. It is kept in the frame that it falls in, and out of those in which the place is plain.
+ */
+static void
+judge_thin_shadows(const struct fx_window *window, const struct fx_gathered *g,
+    const struct course *lo, float *relit, float *wary)
+{
+	const float(*dark)[FX_RUN] = &g->light[0][FX_MOST_WINDOW];
+	const float *bright = g->light[1][FX_MOST_WINDOW];
+	float otherwise[FX_RUN]; /* the darkest of the frames that are not next to frame 0 */
+
+	if (window->last - window->first < FEWEST_WITNESSES)
+		return;
+	memcpy(otherwise, lo->most, sizeof otherwise);
+	for (int k = window->first; k <= window->last; k++) {
+		if (k >= -1 && k <= 1)
+			continue;
+		FX_EACH (i, 0, FX_RUN)
+			otherwise[i] = fx_min(otherwise[i], dark[k][i]);
+	}
+	FX_EACH (i, 0, FX_RUN) {
+		float vx = g->motion_x[i], vy = g->motion_y[i];
+		float moving = fx_sat(2 * fx_sqrt(vx * vx + vy * vy) - 1);
+		float likely = g->behind_weight[i] > 0 ? 0 : moving;
+		float now = significant(otherwise[i] - dark[0][i], lo->zigzag[i]);
+		float then = significant(dark[0][i] - lo->least[i], lo->zigzag[i]);
+		bool plain = bright[i] - dark[0][i] < PLAIN;
+		bool brief = dark[0][i] - lo->mean[i] < 0.17f * (dark[0][i] - lo->least[i]);
+
+		relit[i] = fx_max(relit[i], likely * now);
+		wary[i] = fx_max(wary[i], likely * ((plain & brief) ? then : 0));
+	}
+}
+
+/*
  * Shadows and lights move without motion vectors. Unlike aliasing they shift both the darkest and
  * the lightest of a place, and for more than a frame. A glint, a star or a firefly shifts only
  * one of the two: where such things are expected, `wary` says to use only the frames lit alike.
@@ -94,6 +136,7 @@ judge_light(const struct merge *m, const struct fx_gathered *g, const float *cla
 		wary[i] = fx_max((firefly & !own) ? 1 : 0, expected ? blip : 0);
 		ceiling[i] = (firefly & outvoted) ? allowed : FX_MOST_LIGHT;
 	}
+	judge_thin_shadows(&m->window, g, &lo, relit, wary);
 }
 
 /*
@@ -111,6 +154,15 @@ at_centre(const struct fx_gathered *g, int c, int i)
 
 	/* Beside a lamp the slope is so steep that it could take all the light away. */
 	return fx_max(value, mean - 0.75f * fx_abs(mean));
+}
+
+static fx_vec
+own_sample(const struct merge *m, int x, int y)
+{
+	const float *c =
+	    fx_source(&m->window, 0)->samples[(ptrdiff_t)y * (m->window.width + 2) + x].color;
+
+	return fx_v(c[0], c[1], c[2]);
 }
 
 static void
@@ -150,6 +202,9 @@ resolve_run(const struct merge *m, const struct fx_gathered *restrict g, int x, 
 		fx_trace2(job, x + i, y, "v", g->motion_x[i], g->motion_y[i]);
 		fx_trace(job, x + i, y, "W", weight);
 		fx_trace(job, x + i, y, "gap", gap[i]);
+		if (job->state == FX_SRGB)
+			fx_trace3(job, x + i, y, "decoded (linear from here on)",
+			    own_sample(m, x + i, y));
 		fx_trace3(job, x + i, y, "lo", fx_v(g->low[0][i], g->low[1][i], g->low[2][i]));
 		fx_trace3(job, x + i, y, "hi", fx_v(g->high[0][i], g->high[1][i], g->high[2][i]));
 		fx_show_motion(job, x + i, y, SHOW_MOTION, g->motion_x[i], g->motion_y[i]);
@@ -220,11 +275,14 @@ finish_row(const struct merge *m, int y, const float *relit)
 	for (int x = 0; FX_PROBING && x < job->width; x++) {
 		float t = fx_mix(m->all[CHANNELS - 1][at + (size_t)x],
 		    m->alike[CHANNELS - 1][at + (size_t)x], relit[x]);
+		const fx_vec c = fx_blend(fx_load(all, x), fx_load(alike, x), relit[x]);
 
 		fx_trace3(job, x, y, "all", fx_load(all, x));
 		fx_trace3(job, x, y, "alike", fx_load(alike, x));
 		fx_trace(job, x, y, "relit", relit[x]);
 		fx_trace(job, x, y, "t", t);
+		fx_trace3(
+		    job, x, y, job->state == FX_SRGB ? "c' (linear, to be encoded)" : "c'", c);
 		fx_show_light(job, x, y, SHOW_HISTORY, fx_load(all, x));
 		fx_show(job, x, y, SHOW_WEIGHT, t);
 	}
