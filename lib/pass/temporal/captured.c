@@ -1,6 +1,4 @@
 /* The game's temporal pass, in the steps that the manual numbers. Each works on one row. */
-#include <math.h>
-
 #include "pass/motion.h"
 #include "pass/temporal/blendable.h"
 #include "pass/temporal/history.h"
@@ -245,7 +243,7 @@ update_hold(const struct merge *m, const struct rows *r, int y)
 struct run {
 	int x, y, count;
 	bool narrowed; /* whether the weights are any but those for a scale of 1 */
-	float w[TAPS * TAPS][RUN], total[RUN];
+	float w[TAPS * TAPS][RUN], total[RUN], per_total[RUN];
 	float widen[RUN], share[RUN];
 	float current[4][RUN], low[4][RUN], high[4][RUN];
 	float clamped[4][RUN]; /* history after step 4, for --trace only */
@@ -282,7 +280,20 @@ weigh(const struct merge *m, const float *sum, struct run *restrict run)
 			total += w;
 		}
 		run->total[i] = fx_max(total, 0);
+		run->per_total[i] = 1 / (total < 0.001f ? 1 : total);
 	}
+}
+
+FX_INLINE float
+least_of(float a, float b, float c, float d)
+{
+	return fx_min(fx_min(a, b), fx_min(c, d));
+}
+
+FX_INLINE float
+most_of(float a, float b, float c, float d)
+{
+	return fx_max(fx_max(a, b), fx_max(c, d));
 }
 
 /* Step 3 for one channel, and step 4's range, which comes from the same pixels. */
@@ -296,21 +307,25 @@ rebuild(const struct merge *m, const struct rows *r, int c, struct run *restrict
 		r->source[3][c] + x };
 
 	FX_EACH (i, 0, run->count) {
-		float sum = 0, least = INFINITY, most = -INFINITY, total = run->total[i];
+		float sums[TAPS], lows[TAPS], highs[TAPS];
 
+		/* Row by row, so that the processor has four short chains to overlap. */
 		FX_UNROLL
-		for (int tap = 0; tap < TAPS * TAPS; tap++) {
-			float sample = source[tap / TAPS][i + tap % TAPS];
+		for (int j = 0; j < TAPS; j++) {
+			const float *s = source[j] + i;
+			const int tap = j * TAPS;
 
-			sum += run->w[tap][i] * sample;
-			least = fx_min(least, sample);
-			most = fx_max(most, sample);
+			sums[j] = run->w[tap][i] * s[0] + run->w[tap + 1][i] * s[1] +
+			    run->w[tap + 2][i] * s[2] + run->w[tap + 3][i] * s[3];
+			lows[j] = least_of(s[0], s[1], s[2], s[3]);
+			highs[j] = most_of(s[0], s[1], s[2], s[3]);
 		}
-		float value = fx_clamp(sum / (total < 0.001f ? 1 : total), least, most);
-		float lo =
-		    fx_min(fx_min(above[i - 1], above[i + 1]), fx_min(below[i - 1], below[i + 1]));
-		float hi =
-		    fx_max(fx_max(above[i - 1], above[i + 1]), fx_max(below[i - 1], below[i + 1]));
+		float sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
+		float least = least_of(lows[0], lows[1], lows[2], lows[3]);
+		float most = most_of(highs[0], highs[1], highs[2], highs[3]);
+		float value = fx_clamp(sum * run->per_total[i], least, most);
+		float lo = least_of(above[i - 1], above[i + 1], below[i - 1], below[i + 1]);
+		float hi = most_of(above[i - 1], above[i + 1], below[i - 1], below[i + 1]);
 
 		run->current[c][i] = value;
 		run->low[c][i] = fx_mix(fx_min(lo, value), least, run->widen[i]);
@@ -496,8 +511,7 @@ merge_row(const struct merge *m, const struct rows *r, int y)
 	const struct fx_job *job = m->job;
 	const size_t bytes = (size_t)job->width * sizeof(float);
 
-	/* For an opaque frame, the row of ones that stands in for history's alpha serves here too.
-	 */
+	/* An opaque frame's alpha is the row of ones that stands in for history's. */
 	float *merged[4] = { memory_row(m, FX_HISTORY_R, y), memory_row(m, FX_HISTORY_G, y),
 		memory_row(m, FX_HISTORY_B, y),
 		memory_row_or(m, FX_HISTORY_A, y, r->past[FX_HISTORY_A]) };

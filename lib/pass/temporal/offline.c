@@ -26,8 +26,7 @@ struct merge {
 	struct fx_job *job;
 	struct fx_window window;
 
-	/* Planes whose rows are `stride` apart: the result of all frames, and of those lit alike.
-	 */
+	/* Planes with rows `stride` apart: the result of all frames, and of those lit alike. */
 	size_t stride;
 	float *all[CHANNELS], *alike[CHANNELS];
 	float *relit; /* how sure it is that the light has changed here, from 0 to 1 */
