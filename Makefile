@@ -127,7 +127,7 @@ demo: all
 	PATH="$(abspath $(BUILD))/bin:$$PATH" examples/core-chain.sh $(BUILD)/demo
 	@echo "The pictures are in $(BUILD)/demo."
 
-TESTS ?= $(UNITS) $(wildcard tests/cli/*.bats)
+TESTS ?= $(filter-out $(WITHOUT),$(wildcard tests/cli/*.bats) $(UNITS))
 
 LOOPS = $(if $(and $(GCC),$(FLAGS_avx2),$(filter %/vectorised.bats,$(TESTS)),$(if $(FX_SANITIZED),,yes)), \
     $(foreach isa,avx2 avx512,$(KERNELS:%.c=$(BUILD)/%.$(isa).loops)))
@@ -139,11 +139,12 @@ test-slurm: all
 	@tests/run.sh $(BUILD) tests/slurm/array.bats
 
 # The same tests under AddressSanitizer and UBSan, then the threaded ones under ThreadSanitizer.
+# The lessons and whole frames are left out: they would take minutes, and run no other code.
 ASAN = -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined -fno-sanitize-recover=all -DFX_HEAP_ONLY
 THREADED = $(BUILD)/tsan/tests/unit/chain $(BUILD)/tsan/tests/unit/filters tests/cli/threads.bats
 
 sanitize:
-	FX_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/asan CFLAGS='$(ASAN)' test
+	FX_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/asan CFLAGS='$(ASAN)' WITHOUT='%/examples.bats %_frame.bats' test
 	FX_SANITIZED=1 $(MAKE) BUILD=$(BUILD)/tsan CFLAGS='-O1 -g1 -fsanitize=thread' TESTS='$(THREADED)' test
 
 fuzz: all

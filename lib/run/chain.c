@@ -8,6 +8,7 @@
 #include <limits.h>
 #include <pthread.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 
 #include "base/memory.h"
 
@@ -119,12 +120,23 @@ new_item(struct loop *loop, struct batch *batch)
 	return item;
 }
 
+/* Under a farm's limit on address space, most of that is left for what the passes keep. */
+static size_t
+budget(void)
+{
+	size_t bytes = (size_t)fx_thread_count() * BYTES_A_THREAD;
+	struct rlimit space;
+
+	return getrlimit(RLIMIT_AS, &space) == 0 && space.rlim_cur / 8 < bytes ? space.rlim_cur / 8
+	                                                                       : bytes;
+}
+
 static void
 note_size(struct loop *loop, const struct fx_image *image)
 {
 	size_t area = fx_frame_area(image->frame);
 	size_t bytes = area * sizeof(float) * (size_t)(image->frame->plane_count + 4);
-	long fit = (long)((size_t)fx_thread_count() * BYTES_A_THREAD / bytes);
+	long fit = (long)(budget() / bytes);
 	/* libpng and libdeflate keep one thread busy, and the others need another frame. */
 	long fewest = image->top_code || loop->chain->drain.serial ? 2 + fx_thread_count() / 4 : 1;
 

@@ -28,7 +28,7 @@ commands() {
 
 @test "each page that is referred to exists" {
 	grep -ohE '^\.(It )?Xr fx[a-z-]+ [157]' "$ROOT"/man/*.[157] | awk '{ print $(NF - 1) "." $NF }' | sort -u >pages
-	while read -r page; do ls "$ROOT/man/$page"; done <pages
+	while read -r page; do ls "$ROOT/man/$page" >/dev/null; done <pages
 }
 
 @test "every command has help and a version, under both of its names" {

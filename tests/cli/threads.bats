@@ -38,3 +38,11 @@ as_pipe() {
 	fx-pack file.exr | pv -q | pv -q | { sleep 0.3 && cat; } >spliced.exr
 	fx-pack file.exr | cmp - spliced.exr
 }
+
+@test "many threads keep their frames within a limit on address space" {
+	[ -z "${FX_SANITIZED:-}" ] || skip "the sanitizers need all of the address space"
+	fx-scene -f 1 --size 1920x1080 --still --compression none | fx-pack --keep color,depth,motion -o in.exr
+	for number in $(seq 24); do ln -s in.exr "in.$number.exr"; done
+	(ulimit -v 2097152 && fx-chain -q -j 32 "$stages" 'in.#.exr' -o 'out/#.png')
+	[ -e out/0024.png ]
+}
