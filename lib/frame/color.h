@@ -46,7 +46,20 @@ FX_INLINE float
 fx_srgb_encode(float linear)
 {
 	float c = fx_sat(linear);
-	float curved = 1 + 1.055f * (fx_exp2(fx_log2(c) * (1 / 2.4f)) - 1);
+
+	/* c = 2^-n (1 + t), and the curve begins above 2^-9: n's four bits each give a factor. */
+	int32_t n = 127 - (fx_bits(c) >> 23);
+	float t = fx_from_bits((fx_bits(c) & 0x7fffff) | fx_bits(1)) - 1;
+	float root = 1 +
+	    t *
+	        (0.416594583f +
+	            t *
+	                (-0.120345451f +
+	                    t * (0.0576662655f + t * (-0.0246709539f + t * 0.00559721321f))));
+
+	root *= (n & 1 ? 0.749153538f : 1) * (n & 2 ? 0.561231024f : 1);
+	root *= (n & 4 ? 0.314980262f : 1) * (n & 8 ? 0.0992125657f : 1);
+	float curved = fx_min(1 + 1.055f * (root - 1), 1);
 
 	return c <= 0.0031308f ? 12.92f * c : curved;
 }

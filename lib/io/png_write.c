@@ -12,10 +12,11 @@
 
 enum { MARGIN = 64, PIECE_ROWS = 32, CHUNK_LIMIT = 1 << 30 };
 
-/* Rows that were deflated together, and lie where the first of them did. */
+/* Rows that were deflated together. Pieces lie in `filtered` in the order in which they were made.
+ */
 struct fx_png_piece {
 	int rows;
-	size_t size;
+	size_t at, size;
 	uint32_t adler;
 };
 
@@ -26,11 +27,11 @@ scratch_row(const struct fx_png_writer *writer)
 	return MARGIN + ((size_t)writer->frame->display.width * 8 + MARGIN - 1) / MARGIN * MARGIN;
 }
 
-/* A thread's two rows, and a piece's tokens. */
+/* A thread's two rows, a piece's tokens, and the piece. */
 static size_t
 scratch_bytes(const struct fx_png_writer *writer)
 {
-	return 2 * scratch_row(writer) + PIECE_ROWS * (writer->row_bytes + 1) * sizeof(uint16_t);
+	return 2 * scratch_row(writer) + PIECE_ROWS * writer->stride * (sizeof(uint16_t) + 1);
 }
 
 int
@@ -59,7 +60,11 @@ make_piece(struct fx_png_writer *writer, int y0, int y1)
 	unsigned char *scratch =
 	    writer->scratch + scratch_bytes(writer) * (size_t)fx_thread_index();
 	unsigned char *rows[] = { scratch + MARGIN, scratch + MARGIN + scratch_row(writer) };
-	unsigned char *first = writer->filtered + writer->stride * (size_t)y0, *out = first;
+	uint16_t *tokens = (uint16_t *)(scratch + 2 * scratch_row(writer));
+	bool runs = writer->level == FX_PNG_RUNS;
+	unsigned char *first = runs ? (unsigned char *)(tokens + PIECE_ROWS * writer->stride)
+	                            : writer->filtered + writer->stride * (size_t)y0;
+	unsigned char *out = first;
 
 	memset(rows[0] - MARGIN, 0, MARGIN);
 	memset(rows[1] - MARGIN, 0, MARGIN);
@@ -80,13 +85,14 @@ make_piece(struct fx_png_writer *writer, int y0, int y1)
 		png->filter(out + 1, rows[y & 1], rows[~y & 1], (int)writer->row_bytes,
 		    (int)writer->row_bytes / display->width, out[0]);
 	}
-	if (writer->level == FX_PNG_RUNS) {
+	if (runs) {
 		struct fx_png_piece *piece = &writer->pieces[y0];
 
 		piece->rows = y1 - y0;
 		piece->adler = libdeflate_adler32(1, first, (size_t)(out - first));
-		piece->size = fx_runs_deflate(
-		    first, (size_t)(out - first), (uint16_t *)(scratch + 2 * scratch_row(writer)));
+		piece->size = fx_runs_deflate(first, (size_t)(out - first), tokens);
+		piece->at = atomic_fetch_add(&writer->used, piece->size);
+		memcpy(writer->filtered + piece->at, first, piece->size);
 	}
 }
 
@@ -127,7 +133,7 @@ join_pieces(const struct fx_png_writer *writer, unsigned char *stream)
 	for (int y = 0; y < writer->frame->display.height; y += writer->pieces[y].rows) {
 		const struct fx_png_piece *piece = &writer->pieces[y];
 
-		to = mempcpy(to, writer->filtered + writer->stride * (size_t)y, piece->size);
+		to = mempcpy(to, writer->filtered + piece->at, piece->size);
 		adler = fx_adler_join(
 		    adler, piece->adler, (writer->row_bytes + 1) * (size_t)piece->rows);
 	}

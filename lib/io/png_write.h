@@ -20,6 +20,7 @@ struct fx_png_writer {
 	size_t row_bytes, stride;
 	struct fx_png_piece *pieces; /* by first row */
 	unsigned char *filtered, *scratch;
+	atomic_size_t used;      /* of `filtered`, by the pieces */
 	atomic_bool hides_color; /* some colour lies under alpha 0 */
 
 	unsigned char *bytes; /* the finished file */
