@@ -2,6 +2,7 @@
 #ifndef FX_IO_EXR_LEGACY_H
 #define FX_IO_EXR_LEGACY_H
 
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -13,6 +14,7 @@ extern "C" {
 struct fx_exr_target {
 	unsigned char *first;
 	size_t stride;
+	bool widens; /* its halves become floats; never for the C++ library */
 };
 
 struct fx_exr_request {

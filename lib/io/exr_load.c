@@ -12,6 +12,7 @@
 #include "io/exr.h"
 #include "io/exr_legacy.h"
 #include "io/resample.h"
+#include "kernel/half.h"
 #include "kernel/zip.h"
 
 /* What one thread keeps from block to block. */
@@ -53,12 +54,15 @@ place(const struct load *load, int c, int x, int y)
 	if (!target->first)
 		return NULL;
 	return target->first + target->stride * (size_t)(y / channel->y_sampling) +
-	    row_bytes(channel, x);
+	    row_bytes(channel, x) * (target->widens ? 2 : 1);
 }
 
-/* A block holds row after row, and in each row channel after channel. */
+/*
+ * A block holds row after row, and in each row channel after channel. If it is shuffled, `bytes`
+ * is free room of its size.
+ */
 static void
-unpack(const struct load *load, struct fx_box box, const unsigned char *bytes,
+unpack(const struct load *load, struct fx_box box, unsigned char *bytes,
     struct fx_zip_cursor *shuffled)
 {
 	const exr_attr_chlist_t *channels = load->part->channels;
@@ -70,12 +74,16 @@ unpack(const struct load *load, struct fx_box box, const unsigned char *bytes,
 			    ? 0
 			    : row_bytes(&channels->entries[c], box.width);
 			unsigned char *to = place(load, c, box.x, y);
+			bool widens = load->targets[c].widens;
 
 			if (shuffled)
-				zip->restore(shuffled, to, size);
-			else if (to)
+				zip->restore(shuffled, widens ? bytes : to, size);
+			if (widens)
+				FX_KERNELS(fx_half)->widen(
+				    (float *)to, (const uint16_t *)bytes, size / 2);
+			else if (to && !shuffled)
 				memcpy(to, bytes, size);
-			bytes += size;
+			bytes += shuffled ? 0 : size;
 		}
 	}
 }
@@ -175,7 +183,7 @@ read_block(const struct load *load, struct worker *worker, int block, struct fx_
 		return fx_fail(
 		    error, "damaged: the block at row %d does not inflate to its pixels", box.y);
 	struct fx_zip_cursor cursor = FX_KERNELS(fx_zip)->begin(worker->unpacked, size);
-	unpack(load, box, worker->unpacked, &cursor);
+	unpack(load, box, worker->packed, &cursor);
 	return 0;
 }
 
@@ -342,8 +350,11 @@ aim(struct load *load)
 		wanted++;
 		if (window->width != frame->width || window->height != frame->height)
 			memset(plane->pixels, 0, fx_frame_area(frame) * fx_type_size(plane->type));
-		target->stride =
-		    row_bytes(channel, subsampled(channel) ? window->width : frame->width);
+		target->widens =
+		    !subsampled(channel) && plane->type != (enum fx_type)channel->pixel_type;
+		target->stride = subsampled(channel)
+		    ? row_bytes(channel, window->width)
+		    : fx_type_size(plane->type) * (size_t)frame->width;
 		target->first = subsampled(channel)
 		    ? fx_alloc(target->stride * (size_t)window->height)
 		    : window_start(frame, plane);

@@ -251,6 +251,7 @@ read_parts(struct fx_image *image, const struct fx_exr_layout *layout, struct fx
 		part->tiled = storage == EXR_STORAGE_TILED;
 		if (add_planes(reader, i, frame, error))
 			return -1;
+		image->can_widen &= !part->subsampled && part->compression < EXR_COMPRESSION_DWAA;
 		all = fx_box_union(all, part->window);
 		blocks += (uint32_t)count;
 		bytes += least_bytes(part);
@@ -297,7 +298,7 @@ fx_exr_open(struct fx_image *image, struct fx_source *source, struct fx_error *e
 		return -1;
 	image->blob.size = layout.size;
 	image->pipe = direct ? source : NULL;
-	image->framed = !direct;
+	image->framed = image->can_widen = !direct;
 
 	exr_context_initializer_t setup = EXR_DEFAULT_CONTEXT_INITIALIZER;
 	setup.error_handler_fn = fx_exr_on_error;

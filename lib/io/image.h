@@ -14,7 +14,11 @@ struct fx_image {
 	struct fx_source *pipe; /* if set, the pixels are still in it, and must be loaded next */
 	bool framed;            /* the source has moved past it, so a fault in it harms no other */
 
+	bool widens; /* the caller's: no half is written out again, so each may be loaded as a float
+	              */
+
 	/* The format's own. */
+	bool can_widen;
 	void *reader;
 	int (*load)(struct fx_image *image, struct fx_error *error);
 	void (*close)(void *reader);

@@ -178,6 +178,8 @@ read_frame(struct loop *loop, struct batch *batch)
 		fx_turn_done(&loop->reading);
 	if (next == FX_NEXT_FRAME) {
 		struct fx_frame *frame = image.frame;
+
+		image.widens = chain->drain.any_type;
 		int status = fx_door_pass(&first->door, frame, image.load ? &image : NULL,
 		    first->needed, NULL, &item->error);
 

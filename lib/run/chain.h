@@ -9,7 +9,8 @@
 struct fx_drain {
 	fx_set wanted;
 	bool takes_handles;
-	bool serial; /* most of its encoding is on one thread */
+	bool any_type; /* it does not matter to it whether a plane was half or float */
+	bool serial;   /* most of its encoding is on one thread */
 
 	/* Optional, from any thread: runs the item's group and encodes the frame into *encoded. */
 	int (*encode)(void *context, struct fx_item *item, void **encoded);

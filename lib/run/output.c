@@ -229,6 +229,7 @@ fx_output_drain(struct fx_output *output)
 		.wanted = output->format == FX_EXR ? FX_EVERYTHING : FX_COLOR | FX_ALPHA,
 		.takes_handles = fx_output_is_stream(output),
 		.serial = output->format != FX_EXR && output->level != FX_PNG_RUNS,
+		.any_type = output->format != FX_EXR,
 		.encode = encode,
 		.discard = discard,
 		.write = write_frame,

@@ -10,18 +10,13 @@ same_pixels() {
 
 @test "all of PngSuite has Netpbm's samples, at 16 bits" {
 	need_data
-	need pngtopam python3
+	need pngtopam
 	count=0
 	for file in "$DATA"/pngsuite/*.png; do
 		echo "$file"
 		fx-pack -q "$file" --format png16 -o ours.png
 		# Netpbm would shift samples down to their sBIT depth, and takes grey as one channel.
-		python3 - "$file" >theirs.png <<-'END'
-			import sys
-			data = open(sys.argv[1], "rb").read()
-			at = data.find(b"sBIT") - 4
-			sys.stdout.buffer.write(data if at < 0 else data[:at] + data[at + 12 + data[at + 3]:])
-		END
+		perl -0777 -pe 's/\0\0\0(.)sBIT(??{ "(?s:." . "{" . (ord($1) + 4) . "})" })//s' "$file" >theirs.png
 		cmp <(pngtopam ours.png) <(pngtopam -quiet theirs.png | pamdepth -quiet 65535 | ppmtoppm)
 		count=$((count + 1))
 	done
@@ -61,6 +56,10 @@ same_pixels() {
 			oiiotool scene.exr $layout --compression "$codec" -o coded.exr
 			oiiotool coded.exr --ch R,G,B --compression zip -o theirs.exr
 			fx-pack --keep color <(cat coded.exr) -o ours.exr
+			# For a PNG, halves are widened as they are read.
+			fx-pack coded.exr --format png16 -o widened.png
+			fx-pack coded.exr | fx-pack --format png16 -o piped.png
+			cmp widened.png piped.png
 			tolerance=0
 			[[ $codec != dwa? ]] || tolerance=0.05
 			same_pixels ours.exr theirs.exr -fail "$tolerance" -warn "$tolerance"
